@@ -1,0 +1,1 @@
+"""Partitioning data: scaling, K-means, choosing K, superpixels and communities."""

@@ -1,0 +1,1 @@
+"""Expectation-maximisation: soft K-means, Gaussian mixtures and crowd labels."""

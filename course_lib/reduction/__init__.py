@@ -1,0 +1,1 @@
+"""Dimensionality reduction: PCA, sparse coding, MDS and Isomap."""

@@ -1,0 +1,1 @@
+"""Building, releasing and grading the course."""
