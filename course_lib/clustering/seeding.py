@@ -1,0 +1,49 @@
+"""Where the centres start."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.distances import Points, squared_norms
+from course_lib.validation import Floats, as_count, as_matrix
+
+
+def as_cluster_count(k: int, X: Floats) -> int:
+    """`k`, once it is clear that X has that many distinct points."""
+    k = as_count(k, "k", most=len(X), because=f"X has only {len(X)} points")
+    distinct: set[bytes] = set()
+    for point in X:
+        distinct.add((point + 0.0).tobytes())  # adding 0 turns −0 into 0
+        if len(distinct) == k:
+            return k
+    raise ValueError(f"k is {k}, but X has only {len(distinct)} distinct points. Lower k.")
+
+
+def starting_centers(
+    points: Points, k: int, init: str | ArrayLike, rng: np.random.Generator
+) -> Floats:
+    """(K, D) centres for `init`: "random", "k-means++", or the centres themselves."""
+    if not isinstance(init, str):
+        centers = as_matrix(init, "init", n_columns=points.X.shape[1])
+        if len(centers) != k:
+            raise ValueError(f"init has {len(centers)} centres, but k is {k}. Make them agree.")
+        return centers.copy()
+    if init == "random":
+        return points.X[rng.choice(len(points.X), k, replace=False)]
+    if init == "k-means++":
+        return plus_plus(points, k, rng)
+    raise ValueError(f'init must be "random", "k-means++" or a (K, D) array, not {init!r}.')
+
+
+def plus_plus(points: Points, k: int, rng: np.random.Generator) -> Floats:
+    """Draw each centre from the data, in proportion to the squared distance from those so far."""
+    X = points.X
+    chosen = [int(rng.integers(len(X)))]
+    squared = np.full(len(X), np.inf)
+    for _ in range(k - 1):
+        to_latest = points.terms @ points.center_terms(X[chosen[-1:]])[0]
+        close = np.flatnonzero(to_latest <= 1e3 * points.rounding)
+        to_latest[close] = squared_norms(X[close] - X[chosen[-1]])
+        np.minimum(squared, to_latest, out=squared)
+        totals = squared.cumsum()
+        chosen.append(int(totals.searchsorted((1 - rng.random()) * totals[-1])))
+    return X[chosen]

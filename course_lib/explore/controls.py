@@ -1,0 +1,36 @@
+"""The controls that explorers are made of."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import ipywidgets as widgets
+
+
+def slider(label: str, low: float, high: float, value: float, step: float = 1) -> widgets.Widget:
+    """A slider over whole numbers if `step` is whole, and otherwise over decimals."""
+    kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
+    return kind(value, min=low, max=high, step=step, **_look(label))
+
+
+def ladder(label: str, values: Iterable[Any], value: Any) -> widgets.Widget:
+    """A slider over the values given, such as 1, 2, 5, 10, or (text, value) pairs."""
+    return widgets.SelectionSlider(options=list(values), value=value, **_look(label))
+
+
+def choice(label: str, options: Iterable[Any], value: Any = None) -> widgets.Widget:
+    """A menu of options, or of (text, value) pairs. It starts at the first unless told."""
+    start = {} if value is None else {"value": value}
+    return widgets.Dropdown(options=list(options), **start, **_look(label))
+
+
+def iteration(label: str = "iteration") -> widgets.Widget:
+    """The slider to name `iteration`: the explorer sets its range and adds a play button."""
+    return slider(label, 0, 1, 0)
+
+
+def _look(label: str) -> dict[str, Any]:
+    return {
+        "description": label,
+        "style": {"description_width": "initial"},
+        "layout": {"width": "272px", "margin": "2px 16px 2px 0"},
+    }

@@ -1,0 +1,95 @@
+"""The one loop behind K-means, EM, sparse coding and MDS: two steps in turn, until little changes.
+
+An algorithm hands `iterate` two functions. The E step holds the parameters still and works out
+the hidden, per-point quantities. The M step holds those still and refits the parameters.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from course_lib.results import Result
+from course_lib.validation import as_amount, as_count
+
+Params = TypeVar("Params")
+Hidden = TypeVar("Hidden")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Step(Result, Generic[Params]):
+    """The parameters after some round, and the objective that belongs to them."""
+
+    params: Params
+    objective: float
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Iterated(Result, Generic[Params]):
+    """The result of a loop. `history[0]` is the start, `history[t]` the state after round t."""
+
+    history: tuple[Step[Params], ...] = field(repr=False)
+    converged: bool
+
+    @property
+    def n_iter(self) -> int:
+        """How many rounds were run."""
+        return len(self.history) - 1
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run(Iterated[Params], Generic[Params, Hidden]):
+    """Where `iterate` stopped: the last parameters, and the E step's answer for them."""
+
+    params: Params
+    hidden: Hidden
+    objective: float
+
+
+def iterate(
+    start: Params,
+    e_step: Callable[[Params], tuple[Hidden, float]],
+    m_step: Callable[[Hidden, Params], Params],
+    *,
+    change: Callable[[Step[Params], Step[Params]], float],
+    max_iter: int,
+    min_diff: float,
+) -> Run[Params, Hidden]:
+    """Alternate two steps for `max_iter` rounds, or until `change` is at most `min_diff`.
+
+    `e_step(params)` returns the hidden quantities and the objective. `m_step(hidden, params)`
+    returns new parameters, leaving the old ones as they are. `change(before, after)` measures
+    a round. The loop ends on an E step, so all that it returns belongs to the last parameters.
+
+    Heron's square root of 2, as two steps:
+
+    >>> run = iterate(
+    ...     1.0,
+    ...     e_step=lambda root: (2 / root, abs(root**2 - 2)),
+    ...     m_step=lambda other_side, root: (root + other_side) / 2,
+    ...     change=objective_change, max_iter=20, min_diff=1e-9,
+    ... )
+    >>> round(run.params, 6), run.n_iter, run.converged
+    (1.414214, 5, True)
+    """
+    max_iter = as_count(max_iter, "max_iter", least=0)
+    min_diff = as_amount(min_diff, "min_diff")
+    params = start
+    hidden, objective = e_step(params)
+    history = [Step(params, objective)]
+    converged = False
+    while len(history) <= max_iter and not converged:
+        params = m_step(hidden, params)
+        hidden, objective = e_step(params)
+        history.append(Step(params, objective))
+        converged = bool(change(history[-2], history[-1]) <= min_diff)
+    return Run(params, hidden, objective, history=tuple(history), converged=converged)
+
+
+def objective_change(before: Step[Any], after: Step[Any]) -> float:
+    """How far a round moved the objective."""
+    return abs(after.objective - before.objective)
+
+
+def largest_move(before: Step[Any], after: Step[Any]) -> float:
+    """The farthest that a round moved any row of the parameters, such as a centre."""
+    return float(((after.params - before.params) ** 2).sum(axis=1).max() ** 0.5)

@@ -1,0 +1,102 @@
+"""The parts of a plot that stay still: its frame, limits, ticks and labels."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from course_lib.plots import style
+
+Limits = tuple[float, float]
+Ticks = tuple[tuple[float, str], ...]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One set of axes. Equal panels share a cached background, so keep what moves out of them.
+
+    `equal` widens one range until a unit is as long on both axes. `bare` hides the frame and
+    ticks, as for an image. `xticks` and `yticks` are (position, text) pairs; `()` shows none.
+    `width` is relative to the other panels in the row.
+    """
+
+    title: str = ""
+    xlabel: str = ""
+    ylabel: str = ""
+    xlim: Limits = (0, 1)
+    ylim: Limits = (0, 1)
+    equal: bool = False
+    bare: bool = False
+    xticks: Ticks | None = None
+    yticks: Ticks | None = None
+    xlog: bool = False
+    ylog: bool = False
+    width: float = 1
+
+    @classmethod
+    def around(cls, X: ArrayLike, *texts: str, **options: Any) -> "Panel":
+        """A panel that holds the (N, 2) points X, with equal units unless told otherwise."""
+        x, y = np.asarray(X).T[:2]
+        return replace(cls(*texts, xlim=padded(x), ylim=padded(y), equal=True), **options)  # type: ignore[misc, arg-type]
+
+    @classmethod
+    def for_image(cls, shape: tuple[int, ...], title: str = "", **options: Any) -> "Panel":
+        """A bare panel in pixel coordinates: x is the column and y the row, downwards."""
+        xlim, ylim = (-0.5, shape[1] - 0.5), (shape[0] - 0.5, -0.5)
+        return replace(cls(title, xlim=xlim, ylim=ylim, equal=True, bare=True), **options)
+
+    def add_to(self, figure: Figure, left: float, top: float, width: float, height: float) -> Axes:
+        """Build the axes inside that box of the figure, given in CSS pixels."""
+        # Fixed margins: an automatic layout would cost more than all the drawing.
+        longest = 5 if self.yticks is None else max((len(t) for _, t in self.yticks), default=0)
+        before = 6 + 18 * bool(self.ylabel) + (0 if self.bare else 8 + 7 * longest)
+        below = 4 + 20 * bool(self.xlabel) + (0 if self.bare else 20)
+        above = 26 if self.title else 8
+        width, height = width - before - (6 if self.bare else 16), height - above - below
+        full_width, full_height = figure.get_size_inches() * 72
+        x, y = (left + before) / full_width, 1 - (top + above + height) / full_height
+        axes = figure.add_axes((x, y, width / full_width, height / full_height))
+
+        xlim, ylim = self.xlim, self.ylim
+        if self.equal:
+            unit = max(abs(xlim[1] - xlim[0]) / width, abs(ylim[1] - ylim[0]) / height)
+            xlim, ylim = _widened(xlim, unit * width), _widened(ylim, unit * height)
+        for axis, ticks, log in (
+            (axes.xaxis, self.xticks, self.xlog),
+            (axes.yaxis, self.yticks, self.ylog),
+        ):
+            if log:
+                axes.set(**{f"{axis.axis_name}scale": "log"})
+                axis.set_ticks([], minor=True)
+            else:
+                axis.set_major_locator(
+                    MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=3)
+                )
+            if ticks is not None or self.bare:
+                axis.set_ticks([at for at, _ in ticks or ()], [text for _, text in ticks or ()])
+        axes.set(xlim=xlim, ylim=ylim)
+        # parse_math is off because a label may be the reader's own column name, such as "$ or $".
+        text: dict[str, Any] = {"color": style.INK, "parse_math": False}
+        axes.set_title(self.title, size=style.TITLE_SIZE, y=1, pad=7, **text)
+        axes.set_xlabel(self.xlabel, size=style.LABEL_SIZE, **text)
+        axes.set_ylabel(self.ylabel, size=style.LABEL_SIZE, **text)
+        axes.tick_params(labelsize=style.TICK_SIZE, color=style.GREY, labelcolor=style.INK)
+        for side, spine in axes.spines.items():
+            spine.set(color=style.GREY, visible=not self.bare and side in ("left", "bottom"))
+        return axes
+
+
+def padded(values: ArrayLike, margin: float = 0.06) -> Limits:
+    """Limits a little wider than the values."""
+    low, high = float(np.min(values)), float(np.max(values))  # type: ignore[arg-type]
+    room = margin * (high - low) or 1
+    return low - room, high + room
+
+
+def _widened(limits: Limits, length: float) -> Limits:
+    middle, half = sum(limits) / 2, float(np.copysign(length / 2, limits[1] - limits[0]))
+    return middle - half, middle + half

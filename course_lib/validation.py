@@ -1,0 +1,92 @@
+"""Checks on arguments. Each error names the argument, the cause and the mend."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
+
+LARGEST_VALUE = 1e100  # sums of squares of larger values could overflow
+MAX_PAIRWISE_POINTS = 10_000  # one N × N table of float64 is then 800 MB
+
+
+def as_matrix(values: ArrayLike, name: str = "X", *, n_columns: int | None = None) -> Floats:
+    """`values` as a finite float64 table, one row per point. It may share memory with `values`."""
+    try:
+        table = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths. Make them equally long.") from None
+    if table.ndim != 2:
+        mend = f" For one feature use np.reshape({name}, (-1, 1))." if table.ndim == 1 else ""
+        raise ValueError(
+            f"{name} must be a dense table with one row per point, but its shape is "
+            f"{table.shape}.{mend}"
+        )
+    if table.size == 0:
+        raise ValueError(f"{name} has no {'columns' if len(table) else 'rows'}. Pass some data.")
+    if n_columns is not None and table.shape[1] != n_columns:
+        raise ValueError(f"{name} has {table.shape[1]} columns, but {n_columns} are needed.")
+
+    def place(row: int, column: int) -> str:
+        return f"row {row}, column {getattr(values, 'columns', range(column + 1))[column]!r}"
+
+    if table.dtype.kind not in "biuf":
+        for (row, column), value in np.ndenumerate(np.asarray(values, dtype=object)):
+            if not isinstance(value, Real | np.bool_):
+                kind = "text" if isinstance(value, str) else "no real number"
+                raise ValueError(
+                    f"{name} holds {kind} at {place(row, column)}: {value!r}. "
+                    "Keep only numeric columns, without gaps."
+                )
+    table = np.ascontiguousarray(table, dtype=np.float64)
+    if not -LARGEST_VALUE <= table.min() <= table.max() <= LARGEST_VALUE:
+        row, column = np.argwhere(~(np.abs(table) <= LARGEST_VALUE))[0].tolist()
+        value = table[row, column]
+        raise ValueError(
+            f"{name} holds {'NaN (a missing value)' if np.isnan(value) else value} at "
+            f"{place(row, column)}. Values must be finite and within ±{LARGEST_VALUE:g}: "
+            "drop that row or replace the value."
+        )
+    return table
+
+
+def as_count(
+    value: Any, name: str, *, least: int = 1, most: int | None = None, because: str = ""
+) -> int:
+    """`value` as a whole number in a range. `because` says where `most` comes from."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise ValueError(f"{name} must be a whole number, not {value!r}.")
+    count = int(value)
+    if count < least:
+        raise ValueError(f"{name} must be at least {least}, not {count}.")
+    if most is not None and count > most:
+        reason = f": {because}" if because else ""
+        raise ValueError(f"{name} is {count}, but can be at most {most}{reason}.")
+    return count
+
+
+def as_amount(value: Any, name: str, *, positive: bool = False) -> float:
+    """`value` as a finite number that is at least 0, or above 0 if `positive`."""
+    is_number = isinstance(value, Real) and math.isfinite(value)
+    if not is_number or value < 0 or (positive and value == 0):
+        bound = "above 0" if positive else "of at least 0"
+        raise ValueError(f"{name} must be a finite number {bound}, not {value!r}.")
+    return float(value)
+
+
+def random_generator(seed: Any) -> np.random.Generator:
+    """A generator of its own for each call, so that no global random state is used."""
+    return np.random.default_rng(as_count(seed, "seed", least=0))
+
+
+def require_pairwise_fits(n_points: int, name: str, method: str) -> None:
+    """Refuse at once where an N × N table would not fit in a laptop's memory."""
+    if n_points > MAX_PAIRWISE_POINTS:
+        raise ValueError(
+            f"{name} has {n_points:,} points, but {method} needs N × N tables and its limit is "
+            f"{MAX_PAIRWISE_POINTS:,} points. Use a random sample of the rows."
+        )

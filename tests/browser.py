@@ -1,0 +1,109 @@
+"""Driving real JupyterLab in Chromium, for tests and benchmarks."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import psutil
+import pytest
+from playwright.sync_api import sync_playwright
+
+PATIENCE_MS = 240_000
+
+
+def find_chromium():
+    """The browser's path. Without one a test is skipped, unless CI requires it."""
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("COURSE_REQUIRE_BROWSER") else pytest.skip
+        stop("no Chromium or Chrome on PATH")
+    return path
+
+
+@contextmanager
+def open_page(width=1280, height=720, sharpness=1):
+    path = find_chromium()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        page = browser.new_page(
+            viewport={"width": width, "height": height}, device_scale_factor=sharpness
+        )
+        page.set_default_timeout(PATIENCE_MS)
+        try:
+            yield page
+        finally:
+            browser.close()
+
+
+@contextmanager
+def serve(scratch, *arguments, command=(sys.executable, "-m", "jupyterlab", "--allow-root")):
+    """Start JupyterLab in `scratch`, apart from the user's settings. Yields (address, token)."""
+    log = scratch / "lab.log"
+    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR")
+    settings = scratch / ".jupyter" / "lab" / "user-settings" / "@jupyterlab" / "notebook-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    # Keep cells that are off screen in the page, so that they can be found.
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    with log.open("w") as output:
+        server = psutil.Popen(
+            [
+                *command,
+                *arguments,
+                "--no-browser",
+                "--LabApp.expose_app_in_browser=True",
+                "--LabApp.news_url=None",
+                "--ServerApp.port_retries=200",
+            ],
+            cwd=scratch,
+            env=os.environ | dict.fromkeys(folders, str(scratch / ".jupyter")),
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        pattern = r"(http://(?:localhost|127\.0\.0\.1):\d+)/\S*token=(\w+)\s"
+        while not (found := re.search(pattern, log.read_text())):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield found.groups()
+    finally:
+        if server.poll() is None:
+            for process in [*server.children(recursive=True), server]:
+                process.kill()
+        server.wait()
+
+
+def run_all_cells(page):
+    """Run the open notebook from top to bottom, and wait until it is done."""
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+    )
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
+
+
+@contextmanager
+def running_notebook(notebook, scratch, **window):
+    """A page on which a copy of that notebook has been run."""
+    find_chromium()
+    shutil.copy(notebook, scratch)
+    with serve(scratch) as (address, token), open_page(**window) as page:
+        page.goto(f"{address}/lab/tree/{notebook.name}?token={token}")
+        run_all_cells(page)
+        yield page
+
+
+def nudge(explorer, slider=0):
+    """Move one of an explorer's sliders with an arrow key, and wait for the new picture."""
+    handle = explorer.locator(".noUi-handle").nth(slider)
+    before = explorer.locator("img").get_attribute("src")
+    at_end = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+    handle.press("ArrowLeft" if at_end else "ArrowRight")
+    explorer.page.wait_for_function(
+        "([explorer, before]) => explorer.querySelector('img')?.src !== before",
+        arg=[explorer.element_handle(), before],
+    )
