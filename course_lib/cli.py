@@ -1,12 +1,30 @@
 """The `course` command. Each subcommand imports its own machinery, so that all start quickly."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
+
+from course_lib.teaching.checkout import CourseError
+
+
+class PlainErrors(TyperGroup):
+    """Ends any subcommand that raises a `CourseError` with its message and exit code 1."""
+
+    def invoke(self, context: Any) -> Any:
+        try:
+            return super().invoke(context)
+        except CourseError as error:
+            typer.echo(error, err=True)
+            raise typer.Exit(1) from None
+
 
 app = typer.Typer(
-    help="An open course on unsupervised learning.", no_args_is_help=True, add_completion=False
+    cls=PlainErrors,
+    help="An open course on unsupervised learning.",
+    no_args_is_help=True,
+    add_completion=False,
 )
 
 
