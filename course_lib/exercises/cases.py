@@ -1,0 +1,84 @@
+"""Exercises as data: inputs with their right and wrong outputs, and no answer's code.
+
+`course build` stores the public cases in `public/`, one file per homework.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from course_lib.exercises.comparing import Comparison
+from course_lib.exercises.encoding import decode, encode
+
+PUBLIC_FOLDER = Path(__file__).with_name("public")
+
+
+@dataclass(frozen=True)
+class Case:
+    label: str
+    arguments: tuple
+    expected: Any
+    # What each known mistake returns, by its place in `Suite.mistakes`, where that is wrong.
+    wrong_outputs: dict[int, Any]
+
+
+@dataclass(frozen=True)
+class Suite:
+    """All that is needed to judge one exercise. `mistakes` holds the hint for each."""
+
+    name: str
+    parameters: tuple[str, ...]
+    points: float
+    comparison: Comparison
+    hints: tuple[str, ...]
+    mistakes: tuple[str, ...]
+    cases: tuple[Case, ...]
+
+    @property
+    def inputs(self) -> list[tuple]:
+        return [case.arguments for case in self.cases]
+
+
+@dataclass(frozen=True)
+class PublicHomework:
+    name: str
+    suites: dict[str, Suite]
+    question_points: dict[str, float]
+
+
+def to_json(homework: PublicHomework) -> str:
+    suites = [
+        vars(suite) | {"cases": [encode(tuple(vars(case).values())) for case in suite.cases]}
+        for suite in homework.suites.values()
+    ]
+    return json.dumps(vars(homework) | {"suites": suites}, separators=(",", ":")) + "\n"
+
+
+def from_json(text: str) -> PublicHomework:
+    data = json.loads(text)
+    suites = {}
+    for fields in data["suites"]:
+        fields["cases"] = [Case(*decode(case)) for case in fields["cases"]]
+        fields = {key: tuple(v) if isinstance(v, list) else v for key, v in fields.items()}
+        suites[fields["name"]] = Suite(**fields)
+    return PublicHomework(data["name"], suites, data["question_points"])
+
+
+@cache
+def public_homework() -> dict[str, PublicHomework]:
+    """Every homework whose public cases are installed, by name."""
+    return {
+        path.stem: from_json(path.read_text(encoding="utf-8"))
+        for path in sorted(PUBLIC_FOLDER.glob("*.json"))
+    }
+
+
+def homework_of(exercise: str) -> PublicHomework:
+    """The homework that asks for the function of that name."""
+    for homework in public_homework().values():
+        if exercise in homework.suites:
+            return homework
+    names = ", ".join(name for homework in public_homework().values() for name in homework.suites)
+    raise ValueError(f"No exercise is called {exercise!r}. Keep the stub's name, one of: {names}.")
