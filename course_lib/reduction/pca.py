@@ -1,0 +1,87 @@
+"""Principal component analysis: the K orthonormal directions that rebuild the data best."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.reduction.eigen import stable_signs, top_eigenpairs
+from course_lib.results import Result
+from course_lib.validation import Floats, as_count, as_matrix
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PCA(Result):
+    """X ≈ `mean` + `scores` @ `components`, with shapes (D,), (N, K) and (K, D).
+
+    `explained_variance` is each score's variance, over N − 1, and `explained_variance_ratio` is
+    its share of the data's whole variance.
+    """
+
+    components: Floats
+    scores: Floats
+    mean: Floats
+    explained_variance: Floats
+    explained_variance_ratio: Floats
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """(N, K) scores of any points with the training data's D columns."""
+        return (as_matrix(X, n_columns=len(self.mean)) - self.mean) @ self.components.T
+
+    def reconstruct(self, Z: ArrayLike) -> Floats:
+        """(N, D) points that have the (N, K) scores Z."""
+        return self.mean + as_matrix(Z, "Z", n_columns=len(self.components)) @ self.components
+
+
+def pca(X: ArrayLike, k: int) -> PCA:
+    """The `k` directions along which the rows of X, (N, D), vary most (Pearson, 1901).
+
+    They minimise ‖X − mean − ZB‖ over all (k, D) matrices B with orthonormal rows. X is centred
+    but not scaled. Each component's largest entry is positive. Where the data vary in fewer than
+    `k` directions, the other components are still orthonormal, and explain nothing.
+
+    >>> fit = pca([[0, 0], [3, 4], [6, 8]], 1)
+    >>> fit.components.round(6).tolist(), fit.explained_variance.round(6).tolist()
+    ([[0.6, 0.8]], [25.0])
+    >>> fit.reconstruct([[10]]).round(6).tolist()
+    [[9.0, 12.0]]
+    """
+    X = as_matrix(X)
+    n_points, n_dims = X.shape
+    k = as_count(k, "k", most=min(X.shape), because=f"X has {n_points} rows and {n_dims} columns")
+    if n_points == 1:
+        raise ValueError("X has only one row, so nothing varies. Pass at least two rows.")
+
+    # Measured from the first row, a constant column is exactly 0 and a timestamp loses no digits.
+    centered = X - X[0]
+    offset = np.ones(n_points) @ centered / n_points
+    centered -= offset
+
+    sums_of_squares, components = _directions(centered, k)
+    components = stable_signs(components)
+    return PCA(
+        components,
+        scores=centered @ components.T,
+        mean=X[0] + offset,
+        explained_variance=sums_of_squares / (n_points - 1),
+        explained_variance_ratio=sums_of_squares / (np.vdot(centered, centered) or 1),
+    )
+
+
+def _directions(centered: Floats, k: int) -> tuple[Floats, Floats]:
+    """The top eigenvalues and eigenvectors of XᵀX, by way of XXᵀ if that is smaller."""
+    is_tall = len(centered) >= centered.shape[1]
+    gram = centered.T @ centered if is_tall else centered @ centered.T
+    values, vectors = top_eigenpairs(gram, k)
+    if values[-1] <= 1e-6 * values[0]:
+        return _directions_by_svd(centered, k)
+    return values, vectors if is_tall else vectors @ centered / np.sqrt(values)[:, None]
+
+
+def _directions_by_svd(centered: Floats, k: int) -> tuple[Floats, Floats]:
+    """Slower, but it never squares the data, which drowns faint directions in rounding."""
+    # With the largest columns first, their rounding errors stay out of the small ones.
+    order = np.argsort(-np.abs(centered).max(axis=0), kind="stable")
+    triangle = np.linalg.qr(centered[:, order], mode="r")
+    _, lengths, directions = np.linalg.svd(triangle, full_matrices=False)
+    return lengths[:k] ** 2, directions[:k, np.argsort(order)]
