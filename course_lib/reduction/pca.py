@@ -80,8 +80,14 @@ def _directions(centered: Floats, k: int) -> tuple[Floats, Floats]:
 
 def _directions_by_svd(centered: Floats, k: int) -> tuple[Floats, Floats]:
     """Slower, but it never squares the data, which drowns faint directions in rounding."""
+    from scipy.linalg import qr, svd  # slow to import, and most data never get here
+
     # With the largest columns first, their rounding errors stay out of the small ones.
-    order = np.argsort(-np.abs(centered).max(axis=0), kind="stable")
-    triangle = np.linalg.qr(centered[:, order], mode="r")
-    _, lengths, directions = np.linalg.svd(triangle, full_matrices=False)
+    sizes = np.abs(centered).max(axis=0)
+    order = np.argsort(-sizes, kind="stable")
+    _, triangle = qr(centered[:, order], mode="raw", overwrite_a=True)
+    # The quicker routine, gesdd, loses whatever is below 1e-16 of the largest value.
+    is_extreme = ((sizes > 0) & (sizes < 1e-9 * sizes.max())).any()
+    routine = "gesvd" if is_extreme else "gesdd"
+    _, lengths, directions = svd(triangle, full_matrices=False, lapack_driver=routine)
     return lengths[:k] ** 2, directions[:k, np.argsort(order)]
