@@ -1,0 +1,178 @@
+"""Who said what about which item, as one sparse table. `crowd.py` turns it into labels."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from course_lib.results import Result
+from course_lib.validation import Floats, Integers
+
+GAP = -1
+Coded = tuple[Integers, np.ndarray]  # a code for each value, and the values that the codes index
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Votes(Result):
+    """A crowd's votes. Build them with `Votes.from_table` or `Votes.from_grid`.
+
+    `counts` has a row per item and a column per pair of worker and class: with C classes,
+    `counts[i, w * C + c]` is how often worker w gave item i class c. Only votes take up memory.
+    """
+
+    items: np.ndarray
+    workers: np.ndarray
+    classes: np.ndarray
+    counts: sparse.csr_array = field(repr=False)
+
+    @classmethod
+    def from_table(
+        cls, df: Any, item: str = "item", worker: str = "worker", label: str = "label"
+    ) -> "Votes":
+        """Votes from a DataFrame with a row per vote; the other arguments name its columns.
+
+        Ids and labels may be any hashable values. They are sorted, or if they cannot be compared,
+        kept in order of appearance. A missing label is no vote. A repeated vote counts each time.
+
+        >>> import pandas as pd
+        >>> df = pd.DataFrame({"item": [7, 7, 3], "worker": list("aba"), "label": list("xyy")})
+        >>> Votes.from_table(df).items.tolist()
+        [3, 7]
+        """
+        if not hasattr(df, "iloc") or df.ndim != 2:
+            raise ValueError(
+                f"df must be a pandas DataFrame, not a {type(df).__name__}. Wrap it in "
+                "pd.DataFrame, or use Votes.from_grid for a row per item and a column per worker."
+            )
+        if len({item, worker, label}) < 3:
+            raise ValueError("item, worker and label must name three different columns.")
+        return cls._from_codes(
+            _column(df, item, "item"), _column(df, worker, "worker"), _column(df, label, "label")
+        )
+
+    @classmethod
+    def from_grid(cls, rows: Any) -> "Votes":
+        """Votes from a row per item and a column per worker, with None or NaN for no vote.
+
+        Items and workers keep their order. They are numbered from 0, or named by a DataFrame's
+        index and columns. Every other value is a label, even -1.
+
+        >>> Votes.from_grid([["cat", "dog", None], ["cat", "cat", "cat"]]).tally.tolist()
+        [[1.0, 1.0], [3.0, 0.0]]
+        """
+        named = hasattr(rows, "iloc")
+        cells = _as_rows(rows.to_numpy(dtype=object) if named else rows)
+        n_items, n_workers = len(cells), len(cells[0])
+        item, items = _encode(rows.index if named else range(n_items))
+        worker, workers = _encode(rows.columns if named else range(n_workers))
+        return cls._from_codes(
+            (np.repeat(item, n_workers), items),
+            (np.tile(worker, n_items), workers),
+            _in_order(*_encode(cell for row in cells for cell in row)),
+        )
+
+    @classmethod
+    def _from_codes(cls, item: Coded, worker: Coded, label: Coded) -> "Votes":
+        (row, items), (voter, workers), (said, classes) = item, worker, label
+        cast = said != GAP
+        if not cast.any():
+            raise ValueError("There are no votes: every label is missing. Pass at least one.")
+        for name, codes in (("item", row), ("worker", voter)):
+            if (nameless := cast & (codes == GAP)).any():
+                raise ValueError(
+                    f"Vote {nameless.argmax()} (counting from 0) has a label but no {name}. "
+                    f"Fill in the {name}, or drop that vote."
+                )
+        places = row[cast], (voter * len(classes) + said)[cast]
+        shape = len(items), len(workers) * len(classes)
+        return cls(items, workers, classes, sparse.csr_array((np.ones(cast.sum()), places), shape))
+
+    @cached_property
+    def tally(self) -> Floats:
+        """(items, classes): how many votes each item got for each class."""
+        said = self.counts.indices % len(self.classes)
+        shape = len(self.items), len(self.classes)
+        return sparse.csr_array((self.counts.data, said, self.counts.indptr), shape).toarray()
+
+    @cached_property
+    def has_votes(self) -> np.ndarray:
+        """(items,): whether anybody voted on the item."""
+        return np.diff(self.counts.indptr) > 0
+
+    def sum_by_item(self, tables: Floats) -> Floats:
+        """(items, true): the sum of `tables[worker, true, said]` over each item's votes."""
+        return self.counts @ tables.transpose(0, 2, 1).reshape(-1, len(self.classes))
+
+    def sum_by_worker(self, weights: Floats) -> Floats:
+        """(workers, true, said): the sum of `weights[item, true]` over each worker's votes."""
+        sums = self._transposed @ weights
+        return sums.reshape(len(self.workers), len(self.classes), -1).transpose(0, 2, 1)
+
+    @cached_property
+    def _transposed(self) -> sparse.csc_array:
+        return self.counts.T  # in a small crowd, making this view costs more than the product
+
+
+def _column(df: Any, name: str, argument: str) -> Coded:
+    columns = list(df.columns)
+    if columns.count(name) != 1:
+        raise ValueError(
+            f"{argument}: df needs one column named {name!r}, but its columns are {columns}. "
+            f"Say which one to use with {argument}=..."
+        )
+    try:
+        codes, distinct = df[name].factorize()
+    except TypeError as error:
+        raise ValueError(f"{argument}: {error} in column {name!r}. Use text or numbers.") from None
+    return _in_order(codes, np.asarray(distinct))
+
+
+def _as_rows(rows: Any) -> list[list[Any]]:
+    def is_list(values: Any) -> bool:
+        return isinstance(values, Iterable) and not isinstance(values, str | bytes | dict | set)
+
+    cells = [list(row) if is_list(row) else [] for row in rows] if is_list(rows) else []
+    if not cells or not all(cells):
+        raise ValueError("rows must hold a list of votes for each item, like [[0, 1], [1, None]].")
+    for number, row in enumerate(cells):
+        if len(row) != len(cells[0]):
+            raise ValueError(
+                f"rows: row {number} has length {len(row)}, but row 0 has length {len(cells[0])}. "
+                "Write None where a worker did not vote."
+            )
+    return cells
+
+
+def _encode(values: Iterable[Any]) -> Coded:
+    """Number the distinct values as they appear, leaving out gaps."""
+    seen: dict[Any, int] = {}
+    try:
+        codes = [seen.setdefault(value, len(seen)) for value in values]
+    except TypeError as error:
+        raise ValueError(f"rows holds an {error}. Use text or numbers.") from None
+    is_gap = np.array([_is_gap(value) for value in seen], dtype=bool)
+    kept = [value for value, gap in zip(seen, is_gap, strict=True) if not gap]
+    # np.array would turn 1 and "1" into the same text, and tuples into rows.
+    kinds = {type(value) for value in kept}
+    plain = len(kinds) == 1 and issubclass(kinds.pop(), int | float | np.number | np.bool_)
+    distinct = np.array(kept) if plain else np.fromiter(kept, object)
+    return np.where(is_gap, GAP, np.cumsum(~is_gap) - 1)[codes], distinct
+
+
+def _is_gap(value: Any) -> bool:
+    """None, or a value that does not plainly equal itself: NaN, NaT and pandas' NA."""
+    same = value == value
+    return value is None or (same is not True and same is not np.True_)
+
+
+def _in_order(codes: Integers, distinct: np.ndarray) -> Coded:
+    """The same coding with the values sorted, so that the order of the rows does not matter."""
+    order = np.arange(len(distinct))
+    with suppress(TypeError, ValueError):  # such as text beside numbers
+        order = np.argsort(distinct)
+    new_codes = np.append(np.argsort(order), GAP)  # GAP indexes the last entry, and so stays GAP
+    return new_codes[codes], distinct[order]
