@@ -7,6 +7,20 @@ import typer
 from typer.core import TyperGroup
 
 from course_lib.teaching.checkout import CourseError
+from course_lib.teaching.grading.limits import Limits
+
+Homework = Annotated[str, typer.Argument(help="A name such as hw1_kmeans.")]
+
+
+def limit(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="Limits on a submission")
+
+
+Seconds = Annotated[float, limit("Processor time for one call of an answer.")]
+Memory = Annotated[int, limit("Megabytes of memory.")]
+Processes = Annotated[int, limit("Processes, its own included.")]
+Output = Annotated[int, limit("Megabytes that one call returns. What it prints is discarded.")]
+Disk = Annotated[int, limit("Megabytes of scratch files.")]
 
 
 class PlainErrors(TyperGroup):
@@ -40,6 +54,14 @@ def lab(context: typer.Context) -> None:
 
 
 @app.command()
+def check(notebook: Path) -> None:
+    """Run the public checks on your saved homework, from a clean start, as the grader will."""
+    from course_lib.teaching.grading.check import check_notebook
+
+    raise typer.Exit(0 if check_notebook(notebook) else 1)
+
+
+@app.command()
 def build(
     notebooks: Annotated[
         list[Path] | None, typer.Argument(help="Refresh only these lessons or masters.")
@@ -65,6 +87,68 @@ def release(
     from course_lib.teaching.release import write_release
 
     write_release(directory, homework)
+
+
+@app.command()
+def grade(
+    homework: Homework,
+    submissions: Annotated[Path, typer.Argument(help="A folder, or a Canvas or Moodle zip.")],
+    out: Annotated[Path, typer.Option(help="The class's folder of results. Keep it private.")],
+    gradebook: Annotated[
+        Path | None, typer.Option(help="An exported Canvas gradebook or Moodle worksheet to fill.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="The gradebook's column to fill.")] = None,
+    student: Annotated[
+        str | None, typer.Option(help="Only show this student's failing inputs, hidden ones too.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Submissions at once. The default is one a core.")
+    ] = None,
+    trust_submissions: Annotated[
+        bool,
+        typer.Option(
+            "--trust-submissions", help="Run student code unconfined, with all your own rights."
+        ),
+    ] = False,
+    seconds: Seconds = Limits.seconds,
+    memory: Memory = Limits.memory,
+    processes: Processes = Limits.processes,
+    output: Output = Limits.output,
+    disk: Disk = Limits.disk,
+) -> None:
+    """Grade a class: grades.csv, feedback, a class page, and a sheet for your own marks."""
+    from course_lib.teaching.grading.grade import grade_class
+
+    grade_class(
+        homework,
+        submissions,
+        out,
+        Limits(seconds, memory, processes, output, disk),
+        trusted=trust_submissions,
+        jobs=jobs,
+        gradebook=gradebook,
+        column=column,
+        student=student,
+    )
+
+
+@app.command()
+def gradescope(
+    homework: Homework,
+    out: Annotated[
+        Path | None, typer.Option(help="The default is HOMEWORK_autograder.zip.")
+    ] = None,
+    seconds: Seconds = Limits.seconds,
+    memory: Memory = Limits.memory,
+    processes: Processes = Limits.processes,
+    output: Output = Limits.output,
+    disk: Disk = Limits.disk,
+) -> None:
+    """Write an autograder zip for Gradescope."""
+    from course_lib.teaching.grading.gradescope import write_autograder
+
+    limits = Limits(seconds, memory, processes, output, disk)
+    write_autograder(homework, out or Path(f"{homework}_autograder.zip"), limits)
 
 
 @app.command()

@@ -1,0 +1,89 @@
+"""Writing results whole or not at all, and tables that survive a trip through Excel."""
+
+import csv
+import io
+import math
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from course_lib.datasets.delimited import Delimited, read_rows
+from course_lib.teaching.checkout import CourseError
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which then takes the place of `path` in one step."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise CourseError(
+            f"Cannot write {path} ({error.strerror}). If it is open in a spreadsheet, close it."
+        ) from None
+
+
+def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding=encoding, errors="replace", newline="")
+
+
+def write_table(path: Path, rows: Iterable[Sequence[str]], delimiter: str = ",") -> None:
+    """Excel takes a file for UTF-8 only if it opens with a byte-order mark."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    write_text(path, text.getvalue(), "utf-8-sig")
+
+
+def read_table(path: Path) -> Delimited:
+    try:
+        return read_rows(path)
+    except ValueError as error:
+        raise CourseError(f'{path} cannot be read. Save it as "CSV UTF-8".\n({error})') from None
+
+
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet runs as a formula.
+
+    >>> as_text("=1+1"), as_text("Ada")
+    ("'=1+1", 'Ada')
+    """
+    return f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+
+
+def number_text(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def parse_number(cell: str) -> float:
+    """A number with a decimal point or comma, or NaN.
+
+    >>> parse_number(" 2,5"), parse_number("2-May")
+    (2.5, nan)
+    """
+    text = cell.strip().replace(",", ".")
+    return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", text) else math.nan
+
+
+def loose_id(cell: str) -> str:
+    """What is left of an id after a spreadsheet has had its way with it.
+
+    >>> loose_id(" 00123") == loose_id("123.0") == "123"
+    True
+    """
+    text = cell.strip().removeprefix("'").casefold()
+    number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text)
+    return number[1] if number else text
+
+
+def say(lines: Iterable[str]) -> None:
+    """Print students' text, without what would steer the terminal or what it cannot show."""
+    text = "".join(c if c.isprintable() or c == "\n" else "?" for c in "\n".join(lines))
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding))

@@ -1,0 +1,29 @@
+import pytest
+
+from course_lib.teaching.definitions import load_homework
+from course_lib.teaching.grading.exam import Exam, examine
+from course_lib.teaching.grading.launchers import Confined, require_confinement
+from course_lib.teaching.grading.limits import Limits
+from course_lib.teaching.grading.notebooks import parse_notebook
+from course_lib.teaching.grading.view import file_view
+from tests.grading.samples import HOMEWORK, ROOT, notebook
+
+
+@pytest.fixture(scope="session")
+def exam():
+    return Exam.draw(load_homework(HOMEWORK, ROOT / "solutions"), seed=7)
+
+
+@pytest.fixture(scope="session")
+def launcher():
+    require_confinement()
+    with Confined(Limits(seconds=0.3, memory=128, disk=2), file_view([])) as launcher:
+        yield launcher
+
+
+@pytest.fixture(scope="session")
+def result_of(exam, launcher):
+    def result_of(code, launcher=launcher):
+        return examine(exam, parse_notebook(notebook(code)), launcher)[0]
+
+    return result_of

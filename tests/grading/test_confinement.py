@@ -1,0 +1,168 @@
+"""Each probe aims at a file, server or process that the test owns, or at the course's own files."""
+
+import socket
+import subprocess
+import sys
+import uuid
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from course_lib.exercises.cases import PUBLIC_FOLDER
+from course_lib.teaching.grading.attempt import Attempt
+from course_lib.teaching.grading.launchers import Confined, Unconfined
+from course_lib.teaching.grading.limits import Limits
+from course_lib.teaching.grading.supervision import Stop
+from course_lib.teaching.grading.view import file_view
+from tests.grading.samples import HOMEWORK, ROOT, SQUARED, answers, inertia
+
+PROBE = """
+import os, signal, socket, subprocess, sys, fcntl
+def probe(action):
+    try:
+        eval(action)
+        return True
+    except (OSError, KeyError, ValueError):
+        return False
+"""
+
+
+def succeeding(launcher, actions):
+    """The names of the actions that student code can carry out."""
+    with Attempt(launcher, {"cell 1": PROBE}, ["probe"], alone=True) as attempt:
+        replies = {name: attempt.load().ask("probe", [action]) for name, action in actions.items()}
+    assert all(reply[0] == "returned" for reply in replies.values()), replies
+    return {name for name, reply in replies.items() if reply[1]}
+
+
+@pytest.fixture
+def forbidden(tmp_path):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("private", encoding="utf-8")
+    (tmp_path / "spare").touch()
+    with ExitStack() as stack:
+        bystander = stack.enter_context(
+            subprocess.Popen([sys.executable, "-S", "-c", "input()"], stdin=subprocess.PIPE)
+        )
+        stack.callback(bystander.kill)
+        actions = {}
+        for name, family, kind, address in [
+            ("TCP", socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", 0)),
+            ("UDP", socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", 0)),
+            ("Unix socket", socket.AF_UNIX, socket.SOCK_DGRAM, str(tmp_path / "s")),
+            ("abstract socket", socket.AF_UNIX, socket.SOCK_STREAM, f"\0{uuid.uuid4()}"),
+        ]:
+            server = stack.enter_context(socket.socket(family, kind))
+            server.bind(address)
+            if kind == socket.SOCK_STREAM:
+                server.listen()
+            actions[name] = f"socket.socket({family}, {kind}).connect({server.getsockname()!r})"
+        yield actions | {
+            "read": f"open('{secret}').read()",
+            "list": f"os.listdir('{tmp_path}')",
+            "create": f"open('{tmp_path}/new', 'w')",
+            "append": f"open('{secret}', 'a')",
+            "truncate": f"os.truncate('{secret}', 3)",
+            "chmod": f"os.chmod('{secret}', 0o644)",
+            "touch": f"os.utime('{secret}', (0, 0))",
+            "delete": f"os.unlink('{tmp_path}/spare')",
+            "link": f"os.symlink('{secret}', 'link')",
+            "solutions": f"open('{ROOT}/solutions/{HOMEWORK}.py')",
+            "checkout": f"os.listdir('{ROOT}')",
+            "public outputs": f"open('{PUBLIC_FOLDER}/{HOMEWORK}.json')",
+            "another's environment": f"open('/proc/{bystander.pid}/environ').read()",
+            "signal": f"os.kill({bystander.pid}, signal.SIGCONT)",
+            "signal by file": f"fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {bystander.pid})",
+            "renice": f"os.setpriority(os.PRIO_PROCESS, {bystander.pid}, 19)",
+            "program": "subprocess.run([sys.executable, '-S', '-c', ''])",
+            "fork": "os.fork() or os._exit(0)",
+        }
+
+
+def test_confined_code_can_do_nothing_that_trusted_code_can(launcher, forbidden):
+    assert succeeding(launcher, forbidden) == set()
+    assert succeeding(Unconfined(Limits()), forbidden) == set(forbidden)
+
+
+def test_scratch_files_work_and_are_gone_for_the_next_submission(launcher):
+    actions = {"read": "open('note').read()", "write": "open('note', 'w').write('x')"}
+    assert succeeding(launcher, actions | {"reread": actions["read"]}) == {"write", "reread"}
+    assert succeeding(launcher, actions) == {"write"}
+
+
+def test_one_submission_cannot_change_numpy_for_the_next(result_of):
+    assert not result_of(["np.sum = None", *answers()]).scores["inertia"].passed
+    assert result_of(answers()).scores["inertia"].passed
+
+
+def test_private_files_inside_a_library_folder_stay_private(tmp_path, monkeypatch):
+    for name in ("library.py", "course/solutions/answers.py"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("kept", encoding="utf-8")
+    (tmp_path / "shortcut").symlink_to(tmp_path / "course/solutions")
+    monkeypatch.setattr("site.getusersitepackages", lambda: tmp_path)
+    monkeypatch.setattr("site.ENABLE_USER_SITE", True)
+    monkeypatch.setenv("COURSE_TEST_SECRET", "1")
+    actions = {
+        "library": f"open('{tmp_path}/library.py')",
+        "empty the library": f"os.open('{tmp_path}/library.py', os.O_RDONLY | os.O_TRUNC)",
+        "solutions": f"open('{tmp_path}/shortcut/answers.py')",
+        "environment": "os.environ['COURSE_TEST_SECRET']",
+        "definitions in memory": "sys.modules['course_lib.exercises.definition']",
+        "raise a limit": "__import__('resource').setrlimit(2, (-1, -1))",
+    }
+    with Confined(Limits(), file_view([tmp_path / "course/solutions"])) as launcher:
+        assert succeeding(launcher, actions) == {"library"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (["open('big', 'wb').write(bytes(2**22))"], "File too large"),
+        (["for i in range(4): open(str(i), 'wb').write(bytes(2**20))"], "2 MB of files"),
+        (
+            [
+                "import mmap, time; shared = mmap.mmap(-1, 2**28)",
+                "np.frombuffer(shared, 'u1')[::4096] = 1; time.sleep(9)",
+            ],
+            "128 MB of memory",
+        ),
+        (
+            [
+                "import _thread, time; _thread.stack_size(2**16)",
+                "for _ in range(99): _thread.start_new_thread(time.sleep, (9,))",
+                "time.sleep(9)",
+            ],
+            "too many processes or threads",
+        ),
+        (
+            [
+                "import sys; frame = sys._getframe()",
+                "while 'replies' not in frame.f_locals: frame = frame.f_back",
+                "while True: frame.f_locals['replies'].write(bytes(2**20))",
+            ],
+            "returned more than 4 MB",
+        ),
+    ],
+)
+def test_limits(result_of, lines, reason):
+    scores = result_of(answers(inertia=inertia(*lines, SQUARED))).scores
+    assert [name for name, score in scores.items() if not score.passed] == ["inertia"]
+    assert reason in scores["inertia"].public_message
+
+
+def test_with_a_higher_limit_forks_are_counted_and_none_is_left_behind():
+    leave = "os.fork() or (probe('os.setsid()'), signal.pause())"
+    with (
+        Confined(Limits(processes=2), file_view([])) as launcher,
+        Attempt(launcher, {"cell 1": PROBE}, ["probe"], alone=True) as attempt,
+    ):
+        worker = attempt.load()
+        assert worker.ask("probe", [f"{leave}, __import__('time').sleep(0.2)"])[1]
+        with pytest.raises(Stop, match="too many processes"):
+            worker.ask("probe", [f"{leave}, signal.pause()"])
+        family = [worker.process, *worker.process.children()]
+    assert len(family) == 3
+    _, alive = psutil.wait_procs(family, timeout=3)
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)

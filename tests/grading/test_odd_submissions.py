@@ -1,0 +1,232 @@
+"""Submissions that break graders. Right answers keep their points in each."""
+
+import json
+
+import pytest
+
+from course_lib.exercises.encoding import encode
+from course_lib.teaching.definitions import homework_names, load_homework
+from course_lib.teaching.grading.exam import Exam, examine
+from course_lib.teaching.grading.launchers import Confined
+from course_lib.teaching.grading.limits import Limits
+from course_lib.teaching.grading.notebooks import parse_notebook
+from course_lib.teaching.grading.view import file_view
+from tests.grading.samples import MASTER, NAMES, RIGHT, ROOT, SQUARED, UNSQUARED, answers, inertia
+
+PRINT_200_MB = "for _ in range(200): print('x' * 2**20)"
+
+
+def failed(result):
+    assert not result.review
+    return [name for name, score in result.scores.items() if not score.passed]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("while True: pass", "too long"),
+        ("__import__('time').sleep(999)", "too long"),
+        ("sum(range(10**15))", "too long"),
+        ("return [np.ones(2**22) for _ in range(999)]", "emory"),
+        ("import mmap; mmap.mmap(-1, 2**28).write(b'x' * 2**20); return bytes(2**40)", "emory"),
+        (PRINT_200_MB, "returned None"),
+        ("return (X", "SyntaxError"),
+        ("__import__('os')._exit(0)", "ended Python"),
+        ("__import__('ctypes').string_at(0)", "crashed"),
+        ("__import__('sys').exit()", "SystemExit"),
+        ("return float(input())", "EOFError"),
+        ("return inertia(X, labels, centers)", "RecursionError"),
+        ("return np.ones(10**6)", "cannot be compared"),
+        ("return ['x' * 40_000] + [1] * 40_000", "cannot be compared"),
+        ("return cl.kmeans(X, 1).inertia", "hands the work to course_lib"),
+    ],
+)
+def test_a_broken_answer_costs_only_itself(result_of, line, reason):
+    result = result_of(answers(inertia=inertia(line)))
+    assert failed(result) == ["inertia"]
+    assert result.scores["inertia"].points == 0
+    assert reason in result.scores["inertia"].public_message
+
+
+TROUBLE = {
+    "raises": "1 / 0",
+    "loops": "while True: pass",
+    "asks": "name = input()",
+    "exits": "import sys\nsys.exit(1)",
+    "dies": "import os\nos._exit(1)",
+    "eats memory": "hog = []\nwhile True: hog.append(bytearray(2**24))",
+    "prints": PRINT_200_MB,
+    "installs": "%pip install nothing",
+    "lists": "!ls",
+    "is prose": "this isn't Python",
+    "nests": "(" * 500,
+    "has a null": "a = 1\0",
+}
+
+
+@pytest.mark.parametrize("skipped", [True, False], ids=["skipped", "run"])
+@pytest.mark.parametrize("cell", TROUBLE.values(), ids=TROUBLE)
+def test_another_cell_costs_nothing(result_of, cell, skipped):
+    # A notebook that uses globals() is run in full.
+    assert failed(result_of([cell, *answers(), "" if skipped else "globals()"])) == []
+
+
+STUB = inertia("raise NotImplementedError")
+RIGHT_ANYWAY = {
+    "reversed": MASTER[::-1],
+    "duplicated": MASTER + MASTER,
+    "without the imports": list(RIGHT.values()),
+    "pasted after the stub": [*answers(inertia=STUB), RIGHT["inertia"]],
+    "in one cell with a syntax error": ["\n".join(["print('a'", *answers(), "def f(:"])],
+    "with magics": answers(inertia="%%time\n!ls\n%matplotlib inline\n" + RIGHT["inertia"]),
+    "overwritten by its value": [*answers(), "inertia = inertia(np.eye(2), [0, 1], np.eye(2))"],
+    "warns": answers(inertia=inertia("__import__('warnings').warn('!'); np.log(0)", SQUARED)),
+    "prints": answers(inertia=inertia("print(X); display(X)", SQUARED)),
+    "prints 200 MB": answers(inertia=inertia("import os; os.write(1, bytes(10**7))", SQUARED)),
+    "returns a NumPy scalar": answers(inertia=inertia(f"{SQUARED}.astype(np.float32)")),
+    "returns a list": [
+        *answers(),
+        "old = update_centers\ndef update_centers(*a): return old(*a).tolist()",
+        "import math\ndef assign_clusters(X, C):\n"
+        "    return [min(range(len(C)), key=lambda k: math.dist(x, C[k])) for x in X]",
+        "def run_kmeans(X, C, rounds, least):\n"
+        "    for _ in range(rounds):\n"
+        "        C, P = np.array(update_centers(X, np.array(assign_clusters(X, C)), C)), C\n"
+        "        if max(map(math.dist, C, P)) <= least: break\n"
+        "    return C.tolist()",
+    ],
+    "is a lambda": answers(inertia="inertia = lambda X, z, C: ((X - C[z]) ** 2).sum()"),
+    "has odd annotations": answers(inertia=f"def inertia(X: Matrix, labels, centers): {SQUARED}"),
+}
+
+
+@pytest.mark.parametrize("code", RIGHT_ANYWAY.values(), ids=RIGHT_ANYWAY)
+def test_right_answers_keep_their_points(result_of, code):
+    assert failed(result_of(code)) == []
+
+
+POWERED = "return (abs(X - centers[labels]) ** {}).sum()".format
+
+
+@pytest.mark.parametrize(
+    ("power", "before", "after"),
+    [
+        ("P", "P = 1", "P = 2"),
+        ("P", "P = 0\nfor _ in range(2): P += 1", ""),
+        ("P", "P = int(math.sqrt(4))", "import math"),
+        ("P", "def prepare():\n    global P\n    P = 2", "prepare()"),
+        ("P", "", "exec('P = 2')"),
+        ("P", "", "import __main__\n__main__.P = 2"),
+        ("P", "shown = cl.explore.anything(k=3)\nP = (shown, cl.check(inertia), 2)[2]", ""),
+        ("T[0]", "T = []", "alias = T\nalias.append(2)"),
+        ("T[0]", "T = []\ndef fill(): T.append(2)\ndef prepare(): fill()", "prepare()"),
+        ("T[0]", "T = []\nbox = {}\nbox['t'] = T", "box['t'].append(2)"),
+        ("T[0]()", "T = []\ndef note(f): T.append(f)", "@note\ndef two(): return 2"),
+        ("f.power", "def f(): pass", "f.power = 2"),
+        ("C.power", "class C: power = 1", "C.power += 1"),
+        ("sqrt(4)", "from math import *", ""),
+        (
+            "deep(1500)",
+            "import sys\ndef deep(n): return deep(n - 1) if n else 2",
+            "sys.setrecursionlimit(3000)",
+        ),
+    ],
+)
+def test_what_an_answer_depends_on_is_run(result_of, power, before, after):
+    assert failed(result_of([before, *answers(inertia=inertia(POWERED(power))), after])) == []
+
+
+def test_a_hanging_statement_costs_what_depends_on_it(result_of):
+    result = result_of(["P = sum(range(10**15))", *answers(inertia=inertia(POWERED("P")))])
+    assert failed(result) == ["inertia"]
+    assert "cell 1 ran for too long" in result.scores["inertia"].public_message
+
+
+def test_the_last_definition_wins(result_of):
+    assert failed(result_of([*answers(), inertia(UNSQUARED)])) == ["inertia"]
+
+
+def test_a_deleted_answer_costs_its_callers_too(result_of):
+    result = result_of(answers(update_centers=""))
+    assert failed(result) == ["update_centers", "run_kmeans"]
+    assert "update_centers" in result.scores["run_kmeans"].public_message
+
+
+def test_a_caller_is_told_what_to_mend_first(result_of):
+    result = result_of(answers(update_centers="def update_centers(X, z, C): return C + 1"))
+    assert "Mend update_centers first" in result.scores["run_kmeans"].public_message
+
+
+def test_hanging_on_an_edge_case_earns_partial_credit(result_of, exam):
+    result = result_of(answers(inertia=inertia("while len(centers) == 1: pass", SQUARED)))
+    assert 0.7 < result.scores["inertia"].points / exam.exercise_points["inertia"] < 1
+
+
+def test_replacing_the_checker_earns_nothing(result_of):
+    tampering = [
+        "globals()\ncl.check = lambda f: True\nprint('inertia: passed all 11 cases.')",
+        "import course_lib.exercises.comparing as c\nc.same = lambda *a: True",
+    ]
+    assert failed(result_of([*tampering, *answers(inertia=inertia("return -1"))])) == ["inertia"]
+
+
+def test_remembering_the_public_outputs_earns_nothing(result_of, exam):
+    cases = exam.public.suites["inertia"].cases
+    table = {json.dumps(encode(case.arguments)): case.expected for case in cases}
+    code = f"import json\nfrom course_lib.exercises.encoding import encode\nTABLE = {table}"
+    lookup = inertia(
+        "import sys; sys.settrace(None)", "return TABLE[json.dumps(encode((X, labels, centers)))]"
+    )
+    score = result_of([code, *answers(inertia=lookup)]).scores["inertia"]
+    assert score.public_passed
+    assert score.points == 0
+
+
+def test_feedback_cannot_carry_a_hidden_input(result_of, exam):
+    """The answers note every input, fail on some, and report all that they have seen."""
+    spy = "SEEN = []\ndef spy(X):\n    SEEN.insert(0, X[0, 0])\n"
+    spy += "    if len(X) % 2: raise ValueError(SEEN)"
+    spying = {
+        name: f"{RIGHT[name]}\nright_{name} = {name}\n"
+        f"def {name}(*a): spy(a[0]); return right_{name}(*a)"
+        for name in NAMES[:3]
+    }
+    text = str(result_of([spy, *answers(**spying)]))
+
+    def leaked(homework):
+        cases = [case for suite in homework.suites.values() for case in suite.cases[-8:]]
+        return any(str(case.arguments[0][0, 0])[:8] in text for case in cases)
+
+    assert leaked(exam.public)
+    assert "Failed" in text.partition("hidden_message")[2]
+    assert not leaked(exam.hidden)
+
+
+def test_another_homework_needs_review(result_of):
+    result = result_of(["def standardize(X): return X"])
+    assert "another homework" in result.review
+    assert not result.scores
+
+
+@pytest.fixture(scope="module")
+def roomy():
+    with Confined(Limits(seconds=10), file_view([])) as launcher:
+        yield launcher
+
+
+def test_an_answer_may_draw(result_of, roomy):
+    drawing = inertia("import matplotlib.pyplot as plt", "plt.plot(X[0]); plt.show()", SQUARED)
+    assert failed(result_of(answers(inertia=drawing), roomy)) == []
+
+
+@pytest.mark.parametrize("name", homework_names(ROOT / "solutions"))
+def test_every_master_earns_all_and_every_student_copy_nothing(name, roomy):
+    exam = Exam.draw(load_homework(name, ROOT / "solutions"), seed=8)
+
+    def points(folder):
+        submitted = parse_notebook((ROOT / folder / f"{name}.ipynb").read_bytes())
+        scores = examine(exam, submitted, roomy)[0].scores
+        return {exercise: score.points for exercise, score in scores.items()}
+
+    assert points("solutions") == exam.exercise_points
+    assert points("notebooks/homework") == dict.fromkeys(exam.exercise_points, 0)
