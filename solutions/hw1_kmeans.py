@@ -93,6 +93,9 @@ assign_clusters = Exercise(
         assign_with_loops,
         lambda X, centers: np.argmin((centers**2).sum(1) - 2 * X @ centers.T, axis=1),
     ],
+    equivalent_mutants={
+        "return (differences ** 2).mean(axis=2).argmin(axis=1)": "Dividing by D keeps the order.",
+    },
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 from course_lib.exercises.cases import homework_of
 from course_lib.exercises.judging import explain, judge
@@ -85,7 +86,7 @@ def verdict_on(function: Callable, callers: tuple[str, ...] = ()) -> Verdict:
     outcomes = list(run_cases(function, suites[name].inputs, suites))
     judgement = judge(suites[name], outcomes)
     for other in suites:
-        helper = getattr(function, "__globals__", {}).get(other)
+        helper: Any = getattr(function, "__globals__", {}).get(other)
         if (
             other in judgement.calls
             and other not in callers

@@ -48,7 +48,7 @@ def same(actual: Any, expected: Any, comparison: Comparison = "values", inputs: 
     ours, theirs = as_numbers(expected), as_numbers(actual)
     if isinstance(expected, tuple | list) and (ours is None or isinstance(expected, tuple)):
         return (
-            (isinstance(actual, tuple | list) or np.ndim(theirs) > 0)
+            (isinstance(actual, tuple | list) or (theirs is not None and theirs.ndim > 0))
             and len(actual) == len(expected)
             and all(same(a, e, comparison, inputs) for a, e in zip(actual, expected, strict=True))
         )

@@ -55,7 +55,7 @@ def encode(value: Any) -> Any:
             raise ValueError("complex numbers")
         if array.ndim == 0 or array.dtype.kind not in DTYPES:
             return walk(array.tolist(), depth + 1)
-        flat = array.astype(DTYPES[array.dtype.kind]).ravel().tolist()
+        flat: list = array.astype(DTYPES[array.dtype.kind]).ravel().tolist()
         return {"array": flat, "kind": array.dtype.kind, "shape": list(array.shape)}
 
     try:

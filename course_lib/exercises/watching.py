@@ -3,6 +3,7 @@
 Python's trace hook needs no signals, threads or processes, so this works on Windows too.
 """
 
+import dis
 import sys
 import time
 from collections.abc import Callable, Collection
@@ -13,6 +14,8 @@ FORBIDDEN = ("course_lib", "sklearn", "scipy.cluster", "scipy.sparse.csgraph")
 # The limit is on processor time, which a busy machine does not use up. An answer that only waits
 # uses none, so it is stopped after this many times the limit.
 WAITING_FACTOR = 10
+# `while True: pass` is this one instruction, for which Python 3.11 reports no new line.
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
 class Stopped(BaseException):
@@ -72,15 +75,17 @@ class Watch:
         if module.startswith("numpy."):
             return None
         for library in FORBIDDEN:
-            if module.startswith(f"{library}."):
+            # Code from no file, such as an example in a docstring, is not the library's own.
+            if module.startswith(f"{library}.") and not frame.f_code.co_filename.startswith("<"):
                 self.forbidden = library
                 raise Stopped(self)
         if frame.f_code.co_qualname in self.answers:
             self.called.add(frame.f_code.co_qualname)
+        frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
         return self.on_line
 
     def on_line(self, frame: FrameType, event: str, arg: Any) -> Callable:
-        if event == "line" and (
+        if event in ("line", "opcode") and (
             time.thread_time() > self.deadline or time.monotonic() > self.waiting_deadline
         ):
             self.timed_out = True

@@ -1,0 +1,105 @@
+"""Compressing a photograph by clustering its colours."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image
+
+from course_lib.clustering.kmeans import kmeans
+from course_lib.clustering.seeding import plus_plus
+from course_lib.datasets.shipped import photo
+from course_lib.distances import Points, nearest_center, squared_norms
+from course_lib.explore.controls import ladder
+from course_lib.explore.explorer import Explorer
+from course_lib.plots import marks
+from course_lib.plots.canvas import Canvas
+from course_lib.plots.panel import Panel
+from course_lib.validation import Floats, as_matrix, random_generator
+
+PALETTE_SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
+SHOWN_SIDE = 400  # pixels: as wide as a panel
+SAMPLE = 1500  # pixels that the palette is learnt from
+MAX_ITER, MIN_DIFF = 20, 0.5  # half a level out of 255 is lost in rounding anyway
+
+
+def color_quantization(
+    image: ArrayLike | None = None,
+    *,
+    run_kmeans: Callable | None = None,
+    assign_clusters: Callable | None = None,
+) -> Explorer:
+    """A photograph redrawn in K colours, the centres that K-means finds among its pixels.
+
+    `image` is (H, W, 3) or (H, W), from 0 to 255, or floats from 0 to 1. It is shrunk to at most
+    400 pixels a side, and the centres are learnt from 1,500 of its pixels. Pass homework 1's
+    `run_kmeans` and `assign_clusters` to use them in place of the library's.
+
+    >>> color_quantization().picture().caption[:38]
+    'K = 4: 2 bits a pixel in place of 24, '
+    """
+    original = _thumbnail(photo() if image is None else image)
+    # Each distinct colour is assigned once, however many pixels have it.
+    codes = original.reshape(-1, 3).astype(np.int32) @ [65536, 256, 1]
+    _, first, color_of_pixel, counts = np.unique(
+        codes, return_index=True, return_inverse=True, return_counts=True
+    )
+    colors = original.reshape(-1, 3)[first].astype(float)
+    sample = colors[random_generator(0).permutation(color_of_pixel)[:SAMPLE]]
+    distinct = len(np.unique(sample, axis=0))
+
+    @cache
+    def compress(k: int) -> tuple[NDArray[np.uint8], NDArray[np.uint8], float]:
+        start = plus_plus(Points(sample), min(k, distinct), random_generator(0))
+        centers = (run_kmeans or _library_kmeans)(sample.copy(), start, MAX_ITER, MIN_DIFF)
+        centers = as_matrix(centers, "The result of run_kmeans", n_columns=3).clip(0, 255).round()
+        labels = np.asarray((assign_clusters or nearest_center)(colors.copy(), centers), dtype=int)
+        error = np.sqrt(np.average(squared_norms(colors - centers[labels]), weights=counts))
+        palette = centers.astype(np.uint8)
+        pixels = palette[labels][color_of_pixel].reshape(original.shape)
+        return pixels, palette[np.argsort(centers.sum(axis=1))], error
+
+    def draw(canvas: Canvas, k: int) -> str:
+        pixels, palette, error = compress(k)
+        before, after, swatches = canvas.panels(
+            Panel.for_image(original.shape, f"Original: {len(colors):,} colours"),
+            Panel.for_image(original.shape, "Each pixel takes its centre's colour"),
+            Panel("Centres", bare=True, width=0.18),
+        )
+        marks.image(before, original)
+        marks.image(after, pixels)
+        marks.image(swatches, palette[::-1, None], extent=(0.1, 0.9, 0, 1))
+        bits = (k - 1).bit_length()
+        return (
+            f"K = {k}: {bits} bit{'' if bits == 1 else 's'} a pixel in place of 24, plus the "
+            f"palette. Root mean square colour error: {error:.0f} (channels run from 0 to 255)."
+        )
+
+    return Explorer(
+        draw,
+        {"k": ladder("K", PALETTE_SIZES, 4)},
+        alt="A photograph, the same photograph in K colours, and a strip of those colours.",
+        height=294,
+    )
+
+
+def _library_kmeans(X: Floats, centers: Floats, max_iter: int, min_diff: float) -> Floats:
+    return kmeans(X, len(centers), init=centers, max_iter=max_iter, min_diff=min_diff).centers
+
+
+def _thumbnail(image: ArrayLike) -> NDArray[np.uint8]:
+    pixels = np.asarray(image)
+    is_image = pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (3, 4))
+    if not is_image or pixels.size == 0 or pixels.dtype.kind not in "iuf":
+        raise ValueError(
+            f"image must be an array of numbers, (H, W) or (H, W, 3), but its shape is "
+            f"{pixels.shape}. Read a file with np.asarray(PIL.Image.open(path).convert('RGB'))."
+        )
+    if not 0 <= pixels.min() <= pixels.max() <= 255:
+        raise ValueError("image has values that are missing or outside 0 to 255. Rescale it.")
+    if pixels.dtype.kind == "f":
+        pixels = (pixels * (255 if pixels.max() <= 1 else 1)).round()
+    small = Image.fromarray(pixels.astype(np.uint8)).convert("RGB")
+    small.thumbnail((SHOWN_SIDE, SHOWN_SIDE))
+    return np.asarray(small)

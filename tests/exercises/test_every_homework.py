@@ -1,0 +1,108 @@
+"""What must hold for each homework in solutions/. Select one with, say, `-k hw3`."""
+
+import ast
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from course_lib.exercises.comparing import same
+from course_lib.exercises.judging import explain, judge
+from course_lib.exercises.running import run_cases
+from course_lib.explore.explorer import Explorer
+from course_lib.teaching.build import stale_files
+from course_lib.teaching.definitions import homework_names, load_homework
+from course_lib.teaching.masters import read_notebook
+from tests.exercises.mutants import mutants
+
+ROOT = Path(__file__).parents[2]
+NAMES = homework_names(ROOT / "solutions")
+
+
+@cache
+def exercises(name):
+    """Loaded inside the tests, so that one broken homework fails only its own."""
+    homework = load_homework(name, ROOT / "solutions")
+    return [(exercise, exercise.public_suite()) for exercise in homework.exercises]
+
+
+def verdict(suite, function):
+    outcomes = list(run_cases(function, suite.inputs))
+    judgement = judge(suite, outcomes)
+    return judgement, f"{suite.name} {explain(suite, outcomes, judgement)}"
+
+
+pytestmark = pytest.mark.parametrize("name", NAMES)
+
+
+def test_each_exercise_is_complete(name):
+    for exercise, suite in exercises(name):
+        assert len(set(suite.mistakes)) == len(suite.mistakes) >= 3, exercise.name
+        assert len(set(exercise.right_answers)) >= 2, exercise.name
+        assert len(set(exercise.hints)) == 3, exercise.name
+        assert exercise.edge_cases and exercise.hidden_edge_cases, exercise.name
+        assert exercise.points > 0, exercise.name
+
+
+def test_each_mistake_is_rejected_with_its_own_hint(name):
+    for exercise, suite in exercises(name):
+        for mistake in exercise.mistakes:
+            judgement, message = verdict(suite, mistake.function)
+            assert not judgement.passed, f"{suite.name} accepts the mistake {mistake.hint!r}"
+            assert mistake.hint in message
+
+
+def test_right_answers_pass_public_and_hidden_cases(name):
+    for exercise, public in exercises(name):
+        for suite in (public, *map(exercise.hidden_suite, (1, 2, 2**100))):
+            for answer in (exercise.solution, *exercise.right_answers):
+                judgement, message = verdict(suite, answer)
+                assert judgement.passed, f"{answer.__name__}: {message}"
+
+
+def test_hidden_inputs_follow_the_seed_and_are_not_public(name):
+    for exercise, public in exercises(name):
+        hidden = exercise.hidden_suite(1).inputs
+        assert same(tuple(hidden), tuple(exercise.hidden_suite(1).inputs))
+        assert not same(hidden[-1], exercise.hidden_suite(2).inputs[-1])
+        assert not any(same(a, b) for a in hidden for b in public.inputs), exercise.name
+
+
+def test_only_equivalent_mutants_survive(name):
+    def survives(function, suite):
+        outcomes = run_cases(function, suite.inputs, seconds=1)
+        return all(
+            outcome.status == "returned"
+            and same(outcome.value, case.expected, suite.comparison, case.arguments)
+            for case, outcome in zip(suite.cases, outcomes, strict=True)
+        )
+
+    survivors, listed = set(), set()
+    for exercise, suite in exercises(name):
+        tried = list(mutants(exercise.solution))
+        assert tried, f"{suite.name} has nothing to mutate"
+        survivors |= {(suite.name, line) for line, mutant in tried if survives(mutant, suite)}
+        listed |= {(suite.name, line) for line, why in exercise.equivalent_mutants.items() if why}
+    assert not survivors - listed, "Add a case, or list these in equivalent_mutants."
+    assert not listed - survivors, "These are listed as equivalent, but are no surviving mutants."
+
+
+def test_generated_files_are_fresh(name):
+    stale = [path for path, _ in stale_files(ROOT / "solutions" / f"{name}.ipynb", ROOT)]
+    assert not stale, "Run `course build`."
+
+
+def test_untouched_copy_runs_and_says_not_attempted(name, capsys):
+    namespace = {"__name__": "__main__"}
+    for cell in read_notebook(ROOT / "notebooks/homework" / f"{name}.ipynb").cells:
+        if cell.cell_type != "code":
+            continue
+        tree = ast.parse(cell.source)
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        exec(compile(tree, name, "exec"), namespace)
+        shown = last and eval(ast.unparse(last), namespace)
+        if isinstance(shown, Explorer):
+            shown.picture()  # raises what the explorer would only show
+    said = re.findall(r"^(\w+): not attempted\.$", capsys.readouterr().out, re.M)
+    assert list(dict.fromkeys(said)) == [exercise.name for exercise, _ in exercises(name)]
