@@ -35,8 +35,8 @@ def top_eigenpairs(symmetric: Floats, k: int) -> tuple[Floats, Floats]:
         for basis, images in _growing_subspaces(symmetric, k):
             values, mixes = _top_of_all(images @ basis.T, k)
             vectors = mixes @ basis
-            misses = np.linalg.norm(mixes @ images - values[:, None] * vectors, axis=1)
-            if misses.max() <= 1e-13 * np.linalg.norm(images):
+            misses = np.abs(mixes @ images - values[:, None] * vectors)
+            if misses.max() <= 1e-13 * np.abs(images).max():
                 return values, stable_signs(vectors)
     values, vectors = _top_of_all(symmetric, k)
     return values, stable_signs(vectors)
