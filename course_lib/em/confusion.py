@@ -65,6 +65,8 @@ def likeliest(votes: Votes, probabilities: Floats) -> np.ndarray:
 
     If those are equal too, it goes to the one voted first, in order of items and workers.
     """
-    _, first_vote = np.unique(votes.counts.indices % len(votes.classes), return_index=True)
+    said = votes.counts.indices % len(votes.classes)
+    first_vote = np.full(len(votes.classes), len(said))
+    np.minimum.at(first_vote, said, np.arange(len(said)))
     order = np.lexsort((first_vote, -votes.tally.sum(axis=0)))
     return votes.classes[order[winners(probabilities)[:, order].argmax(axis=1)]]

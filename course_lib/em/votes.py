@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from course_lib.results import Result
-from course_lib.validation import Floats, Integers
+from course_lib.validation import Floats, Integers, as_count
 
 GAP = -1
 Coded = tuple[Integers, np.ndarray]  # a code for each value, and the values that the codes index
@@ -73,6 +73,27 @@ class Votes(Result):
             (np.repeat(item, n_workers), items),
             (np.tile(worker, n_items), workers),
             _in_order(*_encode(cell for row in cells for cell in row)),
+        )
+
+    @classmethod
+    def from_numbered(cls, grid: np.ndarray, n_classes: int) -> "Votes":
+        """Votes from homework 4's (items, workers) array of class numbers, with -1 for no vote.
+
+        >>> Votes.from_numbered(np.array([[2, -1, 0]]), 4).tally.tolist()
+        [[1.0, 0.0, 1.0, 0.0]]
+        """
+        grid = np.asarray(grid)
+        allowed = np.arange(GAP, as_count(n_classes, "n_classes"))
+        if grid.ndim != 2 or not np.isin(grid, allowed).all():
+            raise ValueError(
+                f"grid must be a table of whole numbers from -1 to {n_classes - 1}. "
+                "For other labels use Votes.from_grid."
+            )
+        item, worker = np.indices(grid.shape).reshape(2, -1)
+        return cls._from_codes(
+            (item, np.arange(grid.shape[0])),
+            (worker, np.arange(grid.shape[1])),
+            (grid.ravel().astype(np.intp), allowed[1:]),
         )
 
     @classmethod

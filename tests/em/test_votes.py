@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from course_lib import Votes
+from course_lib import Votes, majority_vote
 
 
 def table(*rows):
@@ -106,3 +106,15 @@ def test_one_column_cannot_play_two_parts():
 def test_bad_grids_are_explained(rows, message):
     with pytest.raises(ValueError, match=message):
         Votes.from_grid(rows)
+
+
+def test_numbered_votes_keep_classes_and_items_that_got_no_vote():
+    votes = Votes.from_numbered(np.array([[2, 2], [-1, -1], [0, -1]]), 4)
+    assert votes.tally.tolist() == [[0, 0, 2, 0], [0, 0, 0, 0], [1, 0, 0, 0]]
+    assert majority_vote(votes).labels.tolist() == [2, 2, 0]
+
+
+@pytest.mark.parametrize("grid", [[[0, 2]], [[-2, 0]], [[0.5, 1]], [0, 1]])
+def test_numbered_votes_must_be_in_range(grid):
+    with pytest.raises(ValueError, match="from -1 to 1"):
+        Votes.from_numbered(grid, 2)

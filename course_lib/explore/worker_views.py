@@ -1,0 +1,198 @@
+"""A real crowd, round by round: what the loop believes of each worker, and what that gains.
+
+Round 0 is the lecture's start, with perfect workers and the majority's labels.
+"""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from course_lib.datasets.shipped import bluebirds
+from course_lib.em.confusion import (
+    class_posterior,
+    fit_model,
+    likeliest,
+    perfect_workers,
+    shares,
+    winners,
+)
+from course_lib.em.crowd import MAX_REMEMBERED_ENTRIES, dawid_skene
+from course_lib.em.votes import Votes
+from course_lib.explore import controls
+from course_lib.explore.explorer import Explorer
+from course_lib.plots import marks, style
+from course_lib.plots.canvas import Canvas
+from course_lib.plots.crowds import METHOD_COLORS, SHARE_TICKS, right_answers
+from course_lib.plots.panel import Panel, padded
+from course_lib.validation import Floats, as_count, random_generator
+
+ROUNDS = 20
+HOMEWORK_ROUNDS = 8  # a student's loops may be slow
+PER_ITEM = (("3", 3), ("5", 5), ("10", 10), ("all", np.inf))
+ALT = "Each worker's accuracy on the two classes, and the number of right labels after each round."
+
+
+def crowd_rounds(
+    table: pd.DataFrame | None = None, answers: pd.DataFrame | None = None
+) -> Explorer:
+    """Up to 20 rounds of Dawid-Skene on the bluebirds, with all or a few of each item's votes.
+
+    For another crowd with two classes and up to 5,000 workers, pass its votes (item, worker,
+    label) and the right answers (item, label), which serve only to mark the labels.
+
+    >>> crowd_rounds().picture().caption
+    'Round 10: Dawid-Skene labels 97 of 108 items rightly, and the majority 82.'
+    """
+    if table is None:
+        table, answers = bluebirds()
+    whole = Votes.from_table(table)
+    if len(whole.classes) != 2:
+        raise ValueError(f"table has {len(whole.classes)} classes, but this picture needs two.")
+    as_count(len(whole.workers), "table's number of workers", most=MAX_REMEMBERED_ENTRIES // 4)
+    truth = right_answers(whole, answers)
+    shuffled = table.sample(frac=1, random_state=random_generator(0), ignore_index=True)
+
+    @cache
+    def thinned(per_item: float) -> Votes:
+        is_early = shuffled["label"].notna().groupby(shuffled["item"]).cumsum() <= per_item
+        kept = is_early | ~shuffled["label"].duplicated()  # no class may vanish
+        return Votes.from_table(shuffled.assign(label=shuffled["label"].where(kept)))
+
+    @lru_cache(maxsize=16)
+    def run(smoothing: float, per_item: float) -> tuple[list[Floats], list[int], Floats]:
+        votes = thinned(per_item)
+        history = dawid_skene(votes, smoothing=smoothing, max_iter=ROUNDS - 1).history
+        models = [perfect_workers(votes), *(step.params for step in history)]
+        beliefs = [shares(votes.tally), *(class_posterior(votes, model)[0] for model in models[1:])]
+        rise = np.array([step.objective - history[0].objective for step in history])
+        climb = np.append(np.nan, rise / (rise[-1] or 1))  # perfect workers have no likelihood
+        return [model.confusion for model in models], _n_right(votes, beliefs, truth), climb
+
+    def draw(canvas: Canvas, iteration: int, smoothing: float, per_item: float) -> str:
+        tables, right, climb = run(smoothing, per_item)
+        limits = padded([0, ROUNDS]), padded([0, 1])
+        workers, objective, marked = canvas.panels(
+            _workers_panel(whole.classes),
+            Panel(
+                "Objective", "round", "share of its rise", *limits, yticks=SHARE_TICKS, width=0.7
+            ),
+            _right_panel(len(truth), ROUNDS),
+        )
+        _draw_workers(workers, tables[iteration])
+        _draw_progress(objective, climb, iteration, style.BLUE)
+        return _draw_right(marked, "Dawid-Skene", right, iteration, len(truth))
+
+    return Explorer(
+        draw,
+        {
+            "iteration": controls.iteration("round", at_end=True),
+            "smoothing": controls.ladder("smoothing", (0.0, 0.01, 0.1, 1.0, 10.0, 100.0), 0.01),
+            "per_item": controls.ladder("votes per item", PER_ITEM, np.inf),
+        },
+        alt=ALT,
+        last_iteration=lambda smoothing, per_item: len(run(smoothing, per_item)[0]) - 1,
+    )
+
+
+def hired_crowd(
+    *,
+    vote_shares: Callable | None = None,
+    confusion_matrices: Callable | None = None,
+    weighted_vote: Callable | None = None,
+    posterior: Callable | None = None,
+) -> Explorer:
+    """Eight rounds of either loop, without smoothing, on the votes of the first bluebird workers.
+
+    Pass any of homework 4's functions to use them in place of the library's.
+
+    >>> hired_crowd().picture().caption
+    'Round 8: Dawid-Skene labels 97 of 108 items rightly, and the majority 82.'
+    """
+    table, answers = bluebirds()
+    grid = table.pivot(index="item", columns="worker", values="label").to_numpy()
+    truth = answers.sort_values("item")["label"].to_numpy()
+
+    @lru_cache(maxsize=16)
+    def run(method: str, workers: int) -> tuple[list[Floats], list[int]]:
+        hired = grid[:, :workers]
+        votes = Votes.from_numbered(hired, 2)
+
+        def either(ours: Floats, yours: Callable | None, *arguments: object) -> Floats:
+            return np.asarray(yours(hired.copy(), *arguments), dtype=float) if yours else ours
+
+        beliefs = [either(shares(votes.tally), vote_shares, 2)]
+        tables = [perfect_workers(votes).confusion]
+        for _ in range(HOMEWORK_ROUNDS):
+            labels = beliefs[-1] if method == "Dawid-Skene" else winners(beliefs[-1])
+            model = fit_model(votes, labels)
+            tables.append(either(model.confusion, confusion_matrices, labels))
+            if method == "Dawid-Skene":
+                ours, _ = class_posterior(votes, model)
+                beliefs.append(either(ours, posterior, tables[-1], model.priors))
+            else:
+                ours = shares(votes.sum_by_item(model.confusion))
+                beliefs.append(either(ours, weighted_vote, tables[-1]))
+        return tables, _n_right(votes, beliefs, truth)
+
+    def draw(canvas: Canvas, iteration: int, workers: int, method: str) -> str:
+        tables, right = run(method, workers)
+        panels = _workers_panel(np.arange(2)), _right_panel(len(truth), HOMEWORK_ROUNDS)
+        left, marked = canvas.panels(*panels)
+        _draw_workers(left, tables[iteration])
+        return _draw_right(marked, method, right, iteration, len(truth))
+
+    return Explorer(
+        draw,
+        {
+            "iteration": controls.iteration("round", at_end=True),
+            "workers": controls.slider("workers", 1, grid.shape[1], grid.shape[1], 2),
+            "method": controls.choice("method", ["Dawid-Skene", "weighted vote"]),
+        },
+        alt=ALT,
+        last_iteration=lambda **_: HOMEWORK_ROUNDS,
+    )
+
+
+def _n_right(votes: Votes, beliefs: list[Floats], truth: np.ndarray) -> list[int]:
+    return [int((likeliest(votes, belief) == truth).sum()) for belief in beliefs]
+
+
+def _workers_panel(classes: np.ndarray) -> Panel:
+    """Axes on which a worker's table for two classes is one point."""
+    x, y = (f"P(says {name} | is {name})" for name in classes)
+    limits = (-0.1, 1.1)
+    return Panel("The workers", x, y, limits, limits, xticks=SHARE_TICKS, yticks=SHARE_TICKS)
+
+
+def _draw_workers(axes: Axes, confusion: Floats) -> None:
+    marks.line(axes, [-0.1, 1.1], [1.1, -0.1], style.GREY, ls="--", lw=1)
+    marks.dots(axes, confusion.diagonal(axis1=1, axis2=2), style.BLUE, 8, alpha=0.7)
+    marks.text(axes, 1.08, 1.06, "experts", ha="right")
+    marks.text(axes, -0.07, -0.06, "contrarians", ha="left")
+    marks.text(axes, 1.02, -0.06, "spammers", ha="right")
+
+
+def _right_panel(n_items: int, rounds: int) -> Panel:
+    return Panel("Right labels", "round", "items", padded([0, rounds]), (0, n_items), width=0.9)
+
+
+def _draw_right(axes: Axes, method: str, right: list[int], iteration: int, n_items: int) -> str:
+    marks.line(axes, axes.get_xlim(), [right[0]] * 2, METHOD_COLORS["majority"], lw=2)
+    _draw_progress(axes, right, iteration, METHOD_COLORS[method])
+    names = ["majority", method]
+    marks.legend(axes, names, [METHOD_COLORS[name] for name in names], loc="lower right")
+    return (
+        f"Round {iteration}: {method} labels {right[iteration]} of {n_items} items rightly, "
+        f"and the majority {right[0]}."
+    )
+
+
+def _draw_progress(axes: Axes, values: ArrayLike, iteration: int, color: str) -> None:
+    """A curve over the rounds, with a dot on the current one."""
+    heights = np.asarray(values)
+    marks.line(axes, np.arange(len(heights)), heights, color, lw=2)
+    marks.dots(axes, [(iteration, heights[iteration])], color, 11)

@@ -1,0 +1,144 @@
+"""The five-email example, table by table, and any crowd's confusion tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from course_lib.datasets.crowds import five_emails
+from course_lib.em.confusion import perfect_workers, shares
+from course_lib.em.crowd import DawidSkene, Majority, WeightedVote, dawid_skene, weighted_vote
+from course_lib.em.votes import Votes
+from course_lib.plots import style
+from course_lib.plots.canvas import Canvas
+from course_lib.plots.picture import Picture
+from course_lib.plots.sheet import ROW, WIDTH, Sheet
+from course_lib.validation import Floats, as_count
+
+EMAILS = five_emails()
+CLASSES = ("spam", "not")  # in the slides' order
+HEIGHT = 252
+ALT = "Tables of five workers' votes on five emails, the emails' scores, and each worker's habits."
+
+
+@dataclass(frozen=True)
+class HalfStep:
+    """The tables after an E step (an even half-step) or an M step (an odd one)."""
+
+    confusion: Floats
+    scores: Floats
+
+
+def email_half_steps(is_spam: np.ndarray, multiply: bool) -> list[HalfStep]:
+    """Every half-step of the lecture's weighted vote, or with `multiply`, of Dawid-Skene."""
+    votes = Votes.from_numbered(~is_spam, len(CLASSES))
+    history = (
+        dawid_skene(votes, max_iter=20).history
+        if multiply
+        else weighted_vote(votes, max_iter=20).history[1:]
+    )
+    steps = [HalfStep(perfect_workers(votes).confusion, votes.tally)]
+    for model in (step.params for step in history):
+        if multiply:
+            scores = model.priors * np.exp(votes.sum_by_item(np.log(model.confusion)))
+        else:
+            scores = votes.sum_by_item(model.confusion)
+        steps += [replace(steps[-1], confusion=model.confusion), HalfStep(model.confusion, scores)]
+    return steps
+
+
+def draw_emails(canvas: Canvas, is_spam: np.ndarray, multiply: bool, steps: list[HalfStep]) -> str:
+    """Draw the last of `steps`, framing the tables that it recomputed, and return a caption."""
+    step, number = steps[-1], len(steps) - 1
+    after_m_step, is_product = number % 2 == 1, multiply and number >= 2
+    emails, workers = EMAILS.index.tolist(), EMAILS.columns.tolist()
+    probabilities = shares(step.scores)
+    tints = _tints(probabilities)
+
+    sheet = Sheet(canvas, HEIGHT)
+    said = (~is_spam).astype(int)
+    sheet.table((3, 0), 333, "Votes", emails, workers, np.take(CLASSES, said), style.rgb(2)[said])
+    for left, title, cells in (
+        (
+            353,
+            "Score: prior × product" if is_product else "Score: sum over the votes",
+            np.char.mod("%.2g" if is_product else "%.2f", step.scores),
+        ),
+        (617, "Probability of each label", np.char.mod("%.2f", probabilities)),
+    ):
+        sheet.table((left, 0), 247, title, emails, CLASSES, cells, tints, framed=not after_m_step)
+    truths = [f"is {name}" for name in CLASSES]
+    _confusion_row(sheet, 7 * ROW + 14, workers, truths, CLASSES, step.confusion, after_m_step)
+    sheet.finish()
+
+    if number == 0:
+        return "Start: every worker counts as perfect, so the probabilities are the vote shares."
+    name = f"Round {(number + 1) // 2}, {'M' if after_m_step else 'E'} step"
+    if after_m_step:
+        same = np.abs(step.confusion - steps[-2].confusion).max() < 1e-12
+        labels = "label probabilities" if multiply else "likelier labels"
+        ending = " Nothing changes." if same else ""
+        return f"{name}: the workers' tables are counted from the {labels}.{ending}"
+    leads = probabilities[:, 0] - probabilities[:, 1]
+    spam, tied = (
+        ", ".join(np.compress(which, emails)) for which in (leads > 1e-9, abs(leads) <= 1e-9)
+    )
+    ties = f" Tied: {tied}." if tied else ""
+    return f"{name}: the emails are scored with the workers' tables. Spam: {spam or 'none'}.{ties}"
+
+
+def email_tables(half_step: int = 0) -> Picture:
+    """The lecture's tables at the start (0), after an M step (1, 3) or after an E step (2, 4).
+
+    >>> email_tables(2).caption[-21:]
+    'Spam: email2, email4.'
+    """
+    is_spam = EMAILS.to_numpy() == "spam"
+    steps = email_half_steps(is_spam, multiply=False)
+    last = as_count(half_step, "half_step", least=0, most=len(steps) - 1)
+    canvas = Canvas(HEIGHT)
+    return canvas.picture(draw_emails(canvas, is_spam, False, steps[: last + 1]), ALT)
+
+
+def confusion_tables(fit: Majority | WeightedVote | DawidSkene, noun: str = "worker") -> Picture:
+    """The first five workers' tables, for at most four classes with short names.
+
+    >>> confusion_tables(dawid_skene(Votes.from_grid(five_emails()))).caption[:29]
+    'Estimated shares of the class'
+    """
+    as_count(len(fit.classes), "fit's number of classes", most=4, because="more would not fit")
+    classes = [str(name) for name in fit.classes]
+    height = (2 + len(classes)) * ROW + 18
+    canvas = Canvas(height)
+    sheet = Sheet(canvas, height)
+    workers = [f"{noun} {worker}" for worker in fit.workers[:5]]
+    _confusion_row(
+        sheet, 0, workers, [f"is {name}" for name in classes], classes, fit.confusion[:5]
+    )
+    sheet.finish()
+    priors = ", ".join(f"{share:.2f}" for share in fit.priors)
+    return canvas.picture(
+        f"Estimated shares of the classes {', '.join(classes)}: {priors}.",
+        f"For each {noun}, a table of the probability of each vote given each true class.",
+    )
+
+
+def _confusion_row(
+    sheet: Sheet,
+    top: float,
+    workers: Sequence[str],
+    truths: Sequence[str],
+    classes: Sequence[str],
+    confusion: Floats,
+    framed: bool = False,
+) -> None:
+    for number, (worker, table) in enumerate(zip(workers, confusion, strict=True)):
+        corner, cells = (3 + number * (WIDTH + 6) / 5, top), np.char.mod("%.2f", table)
+        sheet.table(
+            corner, 162, f"{worker} says", truths, classes, cells, _tints(table), framed=framed
+        )
+
+
+def _tints(probabilities: Floats) -> Floats:
+    """From white at 0 to the colour of the column's class at 1."""
+    return 1 - probabilities[..., None] * (1 - style.rgb(probabilities.shape[1]))
