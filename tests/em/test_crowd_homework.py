@@ -1,0 +1,42 @@
+"""The slider of homework 4 runs the student's own steps."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import course_lib as cl
+from course_lib.teaching.definitions import load_homework
+
+
+@pytest.fixture(scope="module")
+def solutions():
+    homework = load_homework("hw4_crowd", Path(__file__).parents[2] / "solutions")
+    return {exercise.name: exercise.solution for exercise in homework.exercises}
+
+
+def caption(steps, **values):
+    explorer = cl.explore.hired_crowd(**steps)
+    for name, value in values.items():
+        explorer.controls[name].value = value
+    return explorer.picture().caption
+
+
+@pytest.mark.parametrize(
+    ("method", "workers", "right", "majority"),
+    [("Dawid-Skene", 1, 86, 86), ("Dawid-Skene", 9, 87, 71), ("weighted vote", 39, 92, 82)],
+)
+def test_the_solutions_and_the_library_agree(solutions, method, workers, right, majority):
+    for steps in (solutions, {}):
+        assert caption(steps, method=method, workers=workers).endswith(
+            f"{right} of 108 items rightly, and the majority {majority}."
+        )
+
+
+@pytest.mark.parametrize(
+    "name", ["vote_shares", "confusion_matrices", "weighted_vote", "posterior"]
+)
+def test_a_wrong_step_changes_the_picture(solutions, name):
+    wrong = {**solutions, name: lambda *arguments: np.flip(solutions[name](*arguments), axis=0)}
+    method = "weighted vote" if name == "weighted_vote" else "Dawid-Skene"
+    assert caption(wrong, method=method) != caption(solutions, method=method)
