@@ -6,6 +6,7 @@ the data first, and goes back to plain differences wherever rounding could still
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -67,6 +68,22 @@ class Points:
         terms[:, :-2] = -2 * centered
         terms[:, -1] = squared_norms(centered)
         return terms
+
+    @cached_property
+    def _terms_as_centers(self) -> Floats:
+        return self.center_terms(self.X)
+
+    def between(self, rows: slice, columns: slice) -> Floats:
+        """The distances (not squared) from one run of the points to another."""
+        squared = self.terms[rows] @ self._terms_as_centers[columns].T
+        blurred = 1e5 * self.rounding
+        if squared.min() <= blurred:
+            i, j = np.divmod(np.flatnonzero(squared <= blurred), squared.shape[1])
+            if len(i) > squared.size // 16:
+                squared = squared_distances(self.X[rows], self.X[columns])
+            else:
+                squared[i, j] = squared_norms(self.X[rows][i] - self.X[columns][j])
+        return np.sqrt(squared, out=squared)
 
     def nearest_two(self, centers: Floats, rows: Integers) -> tuple[Integers, Floats, Floats]:
         """For those rows: the nearest centre, and the squared distances to it and to the next.

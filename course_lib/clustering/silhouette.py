@@ -1,14 +1,13 @@
 """The silhouette: how much better a point fits its own cluster than the next best."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.distances import Points, squared_distances, triangle_tiles
+from course_lib.distances import Points, blocks, triangle_tiles
 from course_lib.validation import Floats, Integers, as_matrix
 
-MAX_POINTS = 200_000  # the time grows with N², and is then about a minute
+MAX_POINTS = 200_000  # the time grows with N²
+MAX_TABLE_CLUSTERS = 128  # up to here an N × K table of sums is small enough to keep
 
 
 def silhouette(X: ArrayLike, labels: ArrayLike) -> Floats:
@@ -22,46 +21,77 @@ def silhouette(X: ArrayLike, labels: ArrayLike) -> Floats:
     [0.8, 0.75, 0.0]
     """
     X = as_matrix(X)
+    require_comparable(X)
+    codes = _as_codes(labels, len(X))
+    sizes = np.bincount(codes)
+    order = codes.argsort(kind="stable")
+    a, b = np.empty((2, len(X)))
+    a[order], b[order] = _own_and_nearest(Points(X[order]), codes[order], sizes)
+    larger = np.maximum(a, b)
+    defined = (sizes[codes] > 1) & (larger > 0)
+    return np.divide(b - a, larger, out=np.zeros(len(X)), where=defined)
+
+
+def require_comparable(X: Floats) -> None:
+    """Refuse at once where comparing every pair would take many minutes."""
     if len(X) > MAX_POINTS:
         raise ValueError(
             f"X has {len(X):,} points, but the silhouette compares every pair and its limit is "
             f"{MAX_POINTS:,} points. Use a random sample of the rows."
         )
-    codes = _as_codes(labels, len(X))
-    sizes = np.bincount(codes)
-    order = codes.argsort(kind="stable")
-    own, other = np.empty((2, len(X)))
-    own[order], other[order] = _mean_distances(X[order], codes[order], sizes)
-    larger = np.maximum(own, other)
-    defined = (sizes[codes] > 1) & (larger > 0)
-    return np.divide(other - own, larger, out=np.zeros(len(X)), where=defined)
 
 
-def _mean_distances(X: Floats, codes: Integers, sizes: Integers) -> tuple[Floats, Floats]:
-    points = Points(X)
-    flipped = points.center_terms(X)
-    sums = np.zeros((len(X), len(sizes)))
-    for rows, columns in triangle_tiles(len(X)):
-        tile = np.sqrt(squared_distances(X[rows], X[columns]))
-        sums[rows] += tile @ np.eye(len(sizes))[codes[columns]]
+def _own_and_nearest(points: Points, codes: Integers, sizes: Integers) -> tuple[Floats, Floats]:
+    """a and b, for points sorted by cluster."""
+    n_points, k = len(codes), len(sizes)
+    if k <= MAX_TABLE_CLUSTERS:
+        return _from_sums(_sums_by_tiles(points, codes, k), codes, sizes)
+    # With many clusters, finish a few rows at a time. This measures each pair twice.
+    starts = sizes.cumsum() - sizes
+    parts = [
+        _from_sums(
+            np.add.reduceat(points.between(rows, slice(None)), starts, 1), codes[rows], sizes
+        )
+        for rows in blocks(n_points, n_points)
+    ]
+    a, b = np.hstack(parts)
+    return a, b
+
+
+def _sums_by_tiles(points: Points, codes: Integers, k: int) -> Floats:
+    """(N, K) summed distances from each point to each cluster. Each tile serves both its sides."""
+    sums = np.zeros((len(codes), k))
+
+    def add(tile: Floats, rows: slice, columns: slice) -> None:
+        first, last = codes[columns][[0, -1]]
+        members = codes[columns, None] == np.arange(first, last + 1)
+        sums[rows, first : last + 1] += tile @ members.astype(float)
+
+    for rows, columns in triangle_tiles(len(codes)):
+        tile = points.between(rows, columns)
+        add(tile, rows, columns)
         if rows != columns:
-            sums[columns] += tile.T @ np.eye(len(sizes))[codes[rows]]
-    index = np.arange(len(X)), codes
-    own = sums[index] / np.maximum(sizes[codes] - 1, 1)
-    sums[index] = np.inf
-    return own, (sums / sizes).min(axis=1)
+            add(tile.T, columns, rows)
+    return sums
+
+
+def _from_sums(sums: Floats, codes: Integers, sizes: Integers) -> tuple[Floats, Floats]:
+    own = np.arange(len(codes)), codes
+    a = sums[own] / np.maximum(sizes[codes] - 1, 1)
+    sums[own] = np.inf
+    sums /= sizes
+    return a, sums.min(axis=1)
 
 
 def _as_codes(labels: ArrayLike, n_points: int) -> Integers:
     """The labels, numbered from 0."""
-    given = np.asarray(labels)
+    given = np.asarray(labels, dtype=object)
     if given.shape != (n_points,):
         raise ValueError(f"labels has shape {given.shape}, but needs one label per row of X.")
     numbers: dict[object, int] = {}
-    values: Sequence[object] = given.tolist()
-    codes = np.array([numbers.setdefault(label, len(numbers)) for label in values])
+    codes = np.array([numbers.setdefault(label, len(numbers)) for label in given])
     for label, code in numbers.items():
-        if label is None or (label == label) is not True:  # NaN and pandas' NA equal nothing
+        if label is None or str(label == label) != "True":  # NaN and pandas' NA equal nothing
             raise ValueError(f"labels is missing at row {(codes == code).argmax()}. Drop that row.")
     if len(numbers) < 2:
         raise ValueError("labels has only one cluster, but the silhouette needs at least 2.")

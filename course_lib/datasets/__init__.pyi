@@ -1,7 +1,16 @@
+from .crowds import five_emails as five_emails
+from .crowds import simulated_crowd as simulated_crowd
 from .generators import blobs as blobs
 from .generators import rings as rings
 from .generators import stretched as stretched
 from .generators import unequal as unequal
+from .manifolds import rotated_digit as rotated_digit
+from .manifolds import swiss_roll as swiss_roll
+from .news import blog_network as blog_network
+from .news import word_counts as word_counts
+from .patches import grey_photo as grey_photo
+from .patches import photo_patches as photo_patches
+from .patches import planted_dictionary as planted_dictionary
 from .shipped import anaesthetists as anaesthetists
 from .shipped import bluebirds as bluebirds
 from .shipped import credit as credit

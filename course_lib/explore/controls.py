@@ -23,9 +23,9 @@ def choice(label: str, options: Iterable[Any], value: Any = None) -> widgets.Wid
     return widgets.Dropdown(options=list(options), **start, **_look(label))
 
 
-def iteration(label: str = "iteration") -> widgets.Widget:
+def iteration(label: str = "iteration", *, at_end: bool = False) -> widgets.Widget:
     """The slider to name `iteration`: the explorer sets its range and adds a play button."""
-    return slider(label, 0, 1, 0)
+    return slider(label, 0, 1, int(at_end))
 
 
 def _look(label: str) -> dict[str, Any]:

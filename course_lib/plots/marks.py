@@ -27,6 +27,11 @@ def dots(axes: Axes, X: ArrayLike, color: str = style.GREY, size: float = 5, **l
     line(axes, x, y, color, **{"ls": "", "marker": "o", "ms": size, "mew": 0, **look})
 
 
+def dot_size(n_points: int) -> float:
+    """Smaller dots for more points, so that they do not merge into one blot."""
+    return 5 if n_points <= 1000 else 3
+
+
 def clusters(axes: Axes, X: Floats, labels: Integers, size: float = 5, **look: Any) -> None:
     """(N, 2) points in their clusters' colours."""
     for cluster in np.unique(labels):
@@ -43,7 +48,7 @@ def segments(
     axes: Axes, starts: ArrayLike, ends: ArrayLike, color: str = style.GREY, **look: Any
 ) -> None:
     """Straight lines from each start to its end, drawn as one path with gaps."""
-    pairs = np.stack(np.broadcast_arrays(starts, ends, np.nan), axis=1).reshape(-1, 2)
+    pairs = np.stack(np.broadcast_arrays(starts, ends, np.nan), axis=-2).reshape(-1, 2)
     line(axes, pairs[:, 0], pairs[:, 1], color, **look)
 
 
@@ -60,6 +65,13 @@ def legend(
     keys = [Line2D([], [], ls="", marker="o", color=color) for color in colors[: len(names)]]
     look = {"loc": "upper left", "fontsize": style.TICK_SIZE, "handletextpad": 0.1}
     axes.legend(keys, names, edgecolor=style.FAINT, **{**look, **place})
+
+
+def key(axes: Axes, names: Sequence[str], colors: Sequence[str] = style.PALETTE) -> None:
+    """The names in their colours, in the top left corner: a legend quick enough for a slider."""
+    for row, (name, color) in enumerate(zip(names, colors, strict=False)):
+        place = {"transform": axes.transAxes, "ha": "left", "weight": "bold"}
+        text(axes, 0.03, 0.96 - 0.06 * row, name, color=color, **place)
 
 
 def image(

@@ -52,8 +52,12 @@ class Panel:
     def add_to(self, figure: Figure, left: float, top: float, width: float, height: float) -> Axes:
         """Build the axes inside that box of the figure, given in CSS pixels."""
         # Fixed margins: an automatic layout would cost more than all the drawing.
-        longest = 5 if self.yticks is None else max((len(t) for _, t in self.yticks), default=0)
-        before = 6 + 18 * bool(self.ylabel) + (0 if self.bare else 8 + 7 * longest)
+        if self.yticks is None:
+            digits = max(len(f"{end:.0f}") for end in self.ylim)
+            longest = digits if 4 < digits < 8 and not self.ylog else 4.5
+        else:
+            longest = max((len(text) for _, text in self.yticks), default=0)
+        before = 6 + 18 * bool(self.ylabel) + (0 if self.bare else 8 + 7.8 * min(longest, 24))
         below = 4 + 20 * bool(self.xlabel) + (0 if self.bare else 20)
         above = 26 if self.title else 8
         width, height = width - before - (6 if self.bare else 16), height - above - below

@@ -1,0 +1,83 @@
+"""Evidence for the number of clusters: the elbow of the loss, and the mean silhouette."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.clustering.kmeans import KMeans, kmeans
+from course_lib.clustering.seeding import as_cluster_count
+from course_lib.clustering.silhouette import require_comparable, silhouette
+from course_lib.distances import squared_norms
+from course_lib.results import Result
+from course_lib.validation import Floats, Integers, as_matrix
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ChoiceOfK(Result):
+    """One entry per K in `ks`, in rising order. `silhouette` is NaN at K = 1.
+
+    `best_k` has the highest mean silhouette. `elbow` is None where the loss has no sharp bend.
+    """
+
+    ks: Integers
+    inertia: Floats
+    mean_distance: Floats
+    silhouette: Floats
+    elbow: int | None
+    best_k: int
+    fits: dict[int, KMeans] = field(repr=False)
+
+
+def choose_k(X: ArrayLike, ks: Iterable[int] = range(1, 9), *, seed: int = 0) -> ChoiceOfK:
+    """Run K-means on X, (N, D), for each K in `ks`, and score the results.
+
+    >>> choice = choose_k([[0], [1], [2], [20], [21], [22]], [1, 2, 3, 4])
+    >>> choice.elbow, choice.best_k
+    (2, 2)
+    """
+    X = as_matrix(X)
+    require_comparable(X)
+    counts = sorted({as_cluster_count(k, X) for k in ks}) if isinstance(ks, Iterable) else []
+    if not counts:
+        raise ValueError(f"ks must list the values of K to try, such as range(1, 9), not {ks!r}.")
+    fits: list[KMeans] = []
+    for k in counts:
+        fit = kmeans(X, k, seed=seed)
+        if fits and fit.inertia > fits[-1].inertia:
+            # A local minimum. The last fit with extra centres can only do better than it did.
+            fit = kmeans(X, k, init=np.resize(fits[-1].centers, (k, X.shape[1])))
+        fits.append(fit)
+    inertia = np.array([fit.inertia for fit in fits])
+    scores = np.array(
+        [silhouette(X, fit.labels).mean() if len(fit.centers) > 1 else np.nan for fit in fits]
+    )
+    return ChoiceOfK(
+        ks=np.array(counts),
+        inertia=inertia,
+        mean_distance=np.array(
+            [np.sqrt(squared_norms(X - fit.centers[fit.labels])).mean() for fit in fits]
+        ),
+        silhouette=scores,
+        elbow=find_elbow(counts, inertia),
+        best_k=counts[np.nan_to_num(scores, nan=-1).argmax()],
+        fits=dict(zip(counts, fits, strict=True)),
+    )
+
+
+def find_elbow(ks: ArrayLike, losses: ArrayLike) -> int | None:
+    """The K whose cluster cut the loss by far more than the next one does, or None.
+
+    Cuts are compared as factors, because even without clusters the loss falls fastest at first.
+    An elbow's cut is at least 3 times the next, and at least a tenth of the loss.
+
+    >>> find_elbow([1, 2, 3, 4, 5], [90, 50, 10, 9, 8])
+    3
+    >>> print(find_elbow([1, 2, 3, 4, 5], [50, 40, 30, 20, 10]))
+    None
+    """
+    ks, tiny = np.asarray(ks), np.finfo(float).tiny
+    cuts = -np.diff(np.log(np.maximum(losses, tiny))) / np.diff(ks)
+    sharpness = np.where(cuts[:-1] >= 0.1, cuts[:-1] / np.maximum(cuts[1:], 1e-9), 0)
+    return int(ks[1 + sharpness.argmax()]) if (sharpness >= 3).any() else None

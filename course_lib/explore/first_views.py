@@ -1,0 +1,61 @@
+"""Sliders for lessons 00 and 01: a first clustering, and one with known labels to compare."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.clustering.scaling import scale
+from course_lib.datasets.shipped import penguins
+from course_lib.explore.controls import slider
+from course_lib.explore.explorer import Explorer
+from course_lib.explore.inputs import k_slider, plane_data, with_noise
+from course_lib.explore.steady import renumbered, steady_kmeans
+from course_lib.plots import marks
+from course_lib.plots.canvas import Canvas
+from course_lib.plots.panel import Panel
+
+
+def first_clusters(X: ArrayLike | None = None) -> Explorer:
+    """Your (N, 2) points, or Old Faithful, split into K clusters."""
+    data, names = plane_data(X)
+    fit = steady_kmeans(lambda: data)
+    panel = Panel.around(data, "", *names)
+
+    def draw(canvas: Canvas, k: int) -> str:
+        (axes,) = canvas.panels(panel)
+        marks.clusters(axes, data, fit(k).labels)
+        marks.centers(axes, fit(k).centers)
+        return f"K = {k}. Points per cluster: {', '.join(map(str, np.bincount(fit(k).labels)))}."
+
+    return Explorer(
+        draw,
+        {"k": k_slider(data, 2)},
+        alt="Points coloured by cluster, with a cross at the centre of each.",
+    )
+
+
+def penguin_clusters() -> Explorer:
+    """Clusters found in two measurements of penguins, beside their species."""
+    table = penguins()
+    noisy = with_noise(scale(table[["flipper_length_mm", "bill_length_mm"]]))
+    species, truth = np.unique(table["species"], return_inverse=True)
+    fit = steady_kmeans(noisy, 0.0)
+    names = ("flipper length (standardised)", "bill length (standardised)")
+    titles = ("Clusters, found without labels", "Species, from the biologists")
+    panels = [Panel.around(noisy(0.8), title, *names) for title in titles]
+
+    def draw(canvas: Canvas, k: int, noise: float) -> str:
+        labels = renumbered(fit(k, noise), truth).labels
+        left, right = canvas.panels(*panels)
+        marks.clusters(left, noisy(noise), labels)
+        marks.clusters(right, noisy(noise), truth)
+        marks.key(right, list(species))
+        agreeing = sum(np.bincount(truth[labels == cluster]).max() for cluster in range(k))
+        return (
+            f"{agreeing / len(truth):.0%} of the penguins are of their cluster's commonest species."
+        )
+
+    return Explorer(
+        draw,
+        {"k": slider("K", 1, 8, 3), "noise": slider("noise", 0, 0.8, 0, 0.1)},
+        alt="The same penguins twice: coloured by cluster, and coloured by species.",
+    )

@@ -1,0 +1,40 @@
+"""Keeping each cluster's colour while a slider refits it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from course_lib.clustering.kmeans import KMeans, kmeans
+from course_lib.validation import Floats, Integers
+
+
+def matching_numbers(labels: Integers, reference: Integers, k: int) -> Integers:
+    """A new number for each of `k` clusters, so that most points keep their `reference` label."""
+    shared = np.zeros((k, max(k, reference.max() + 1)))
+    np.add.at(shared, (labels, reference), 1)
+    return linear_sum_assignment(shared[:, :k], maximize=True)[1]
+
+
+def renumbered(fit: KMeans, reference: Integers) -> KMeans:
+    """The same clusters, numbered like the `reference` labels. The history is left as it was."""
+    numbers = matching_numbers(fit.labels, reference, len(fit.centers))
+    return replace(fit, centers=fit.centers[numbers.argsort()], labels=numbers[fit.labels])
+
+
+def steady_kmeans(data: Callable[..., Floats], *home: Hashable) -> Callable[..., KMeans]:
+    """A cached `fit(k, *settings)` of K-means on `data(*settings)`, with steady numbers.
+
+    At the `home` settings each K is numbered like the K before it. Other settings follow home.
+    """
+
+    @lru_cache(maxsize=64)
+    def fit(k: int, *settings: Hashable) -> KMeans:
+        result = kmeans(data(*settings), k)
+        if k == 1:
+            return result
+        return renumbered(result, fit(k - 1 if settings == home else k, *home).labels)
+
+    return fit
