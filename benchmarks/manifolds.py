@@ -1,6 +1,7 @@
 """SMACOF and Isomap against scikit-learn."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -25,15 +26,20 @@ def smacof_row(X: Floats, name: str) -> Row:
     )
 
 
+def same_geodesics_and_map(ours: Any, theirs: Isomap) -> bool:
+    same_map = np.allclose(abs(ours.embedding), abs(theirs.embedding_), atol=1e-5)
+    return same_map and np.allclose(ours.geodesics, theirs.dist_matrix_)
+
+
 def isomap_row(X: Floats, name: str) -> Row:
     return compare(
         "Isomap",
         f"{name}, {len(X):,} × {X.shape[1]}",
         peer="scikit-learn",
         target=2,
-        ours=lambda: cl.isomap(X, n_neighbors=10).embedding,
-        theirs=lambda: Isomap(n_neighbors=10).fit_transform(X),
-        as_good=lambda ours, theirs: np.allclose(abs(ours), abs(theirs), atol=1e-5),
+        ours=lambda: cl.isomap(X, n_neighbors=10),
+        theirs=lambda: Isomap(n_neighbors=10).fit(X),
+        as_good=same_geodesics_and_map,
     )
 
 

@@ -42,7 +42,7 @@ def swiss_roll(n: int = 600, *, noise: float = 0.0, seed: int = 0) -> Sheet:
 
 
 def rotated_digit(n: int = 120, *, noise: float = 0.0, seed: int = 0) -> Labelled:
-    """One handwritten 4 from `mnist`, turned through a full circle in `n` equal steps.
+    """One handwritten 3 from `mnist`, turned through a full circle in `n` equal steps.
 
     Each row is a picture of 28 × 28 pixels, labelled with its angle in degrees. `noise` is the
     standard deviation added to each pixel.
@@ -52,7 +52,7 @@ def rotated_digit(n: int = 120, *, noise: float = 0.0, seed: int = 0) -> Labelle
     """
     n, noise, rng = as_count(n, "n"), as_amount(noise, "noise"), random_generator(seed)
     digits = mnist()
-    picture = digits.X[digits.labels == 4][0].reshape(digits.image_shape)
+    picture = digits.X[digits.labels == 3][0].reshape(digits.image_shape)
     angles = np.arange(n) * 360 / n
     X = np.array([ndimage.rotate(picture, a, reshape=False, order=1).ravel() for a in angles])
     return Labelled(X + noise * rng.normal(size=X.shape), angles, digits.image_shape)

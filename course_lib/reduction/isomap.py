@@ -77,5 +77,5 @@ def describe_parts(parts: Integers) -> str:
     """
     sizes = [str(size) for size in np.sort(np.bincount(parts))[::-1]]
     *others, last = sizes[:5]
-    largest = "the largest " if len(sizes) > 5 else ""
-    return f"{len(sizes)} parts, {largest}of {', '.join(others)} and {last} points"
+    link = "the largest with" if len(sizes) > 5 else "of"
+    return f"{len(sizes)} parts, {link} {', '.join(others)} and {last} points"

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import eigvalsh
 from scipy.spatial.distance import cdist
 
 from course_lib.distances import spread, triangle_tiles
@@ -35,7 +36,7 @@ class ClassicalMDS(Result):
 
         They cost far more than the embedding, N³ steps, so they are found when first read.
         """
-        return _without_rounding(np.linalg.eigvalsh(self.inner_products)[::-1], len(self.embedding))
+        return _without_rounding(eigvalsh(self.inner_products)[::-1], len(self.embedding))
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -1,0 +1,83 @@
+"""Pictures for Isomap: a curled sheet, and several flat views of the same points."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+from numpy.typing import ArrayLike
+
+from course_lib.plots import marks
+from course_lib.plots.canvas import Canvas
+from course_lib.plots.panel import Panel
+from course_lib.plots.picture import Picture
+from course_lib.plots.thumbnails import thumbnails
+from course_lib.validation import Floats, as_matrix
+
+SHADES = [to_hex(color) for color in colormaps["viridis"](np.linspace(0, 0.95, 24))]
+
+
+def rolled_sheet(X: ArrayLike, flat: ArrayLike, *, caption: str = "") -> Picture:
+    """The (N, 3) points X of a Swiss roll, beside their (N, 2) places on the `flat` sheet."""
+    points, places = as_matrix(X, n_columns=3), as_matrix(flat, "flat", n_columns=2)
+    seen = viewed(points, turn=28, tilt=14)
+    canvas = Canvas(300)
+    left, right = canvas.panels(
+        Panel.around(seen, "In three dimensions", bare=True),
+        Panel.around(places, "The sheet that was rolled up", "along", "across", width=1.6),
+    )
+    far_to_near = seen[:, 2].argsort()
+    x, y = seen[far_to_near, :2].T
+    left.scatter(x, y, c=np.take(SHADES, _shades(places[far_to_near, 0])), s=110, lw=0.4, ec="w")
+    shaded_dots(right, places, places[:, 0])
+    return canvas.picture(
+        caption, f"A rolled-up sheet of points, and the sheet laid flat. {caption}"
+    )
+
+
+def flat_views(
+    views: Mapping[str, ArrayLike],
+    shades: ArrayLike,
+    *,
+    images: ArrayLike | None = None,
+    every: int = 1,
+    caption: str = "",
+) -> Picture:
+    """A panel for each `title: embedding`, with each point coloured by its number in `shades`.
+
+    `images`, (N, H, W), are drawn on their points where there is room: all, or one in `every`.
+    """
+    embeddings = [as_matrix(Z, "views", n_columns=2) for Z in views.values()]
+    canvas = Canvas(320)
+    panels = [view_panel(1.1 * Z, title) for title, Z in zip(views, embeddings, strict=True)]
+    for axes, Z in zip(canvas.panels(*panels), embeddings, strict=True):
+        shaded_dots(axes, Z, np.asarray(shades))
+        if images is not None:
+            thumbnails(axes, Z[::every], np.asarray(images)[::every], 30)
+    return canvas.picture(caption, f"The same points as placed by {', '.join(views)}. {caption}")
+
+
+def view_panel(Z: Floats, title: str) -> Panel:
+    """A panel for an embedding, whose axes mean nothing and so have no ticks."""
+    return Panel.around(Z, title, xticks=(), yticks=())
+
+
+def viewed(X: Floats, turn: float, tilt: float) -> Floats:
+    """(right, up, towards the eye) for (N, 3) points, seen from these degrees off the y axis."""
+    a, b = np.radians([turn, tilt])
+    right, ahead = [np.cos(a), np.sin(a), 0], np.array([-np.sin(a), np.cos(a), 0])
+    up = np.sin(b) * ahead + [0, 0, np.cos(b)]
+    return X @ np.column_stack([right, up, np.cross(right, up)])
+
+
+def shaded_dots(axes: Axes, points: Floats, values: Floats, size: float = 5) -> None:
+    """Dots that run from purple for the least value to yellow for the greatest."""
+    shades = _shades(values)
+    for shade in np.unique(shades):
+        marks.dots(axes, points[shades == shade], SHADES[shade], size)
+
+
+def _shades(values: Floats) -> np.ndarray:
+    shares = (values - values.min()) / (np.ptp(values) or 1)
+    return (shares * (len(SHADES) - 1)).round().astype(int)
