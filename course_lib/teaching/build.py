@@ -1,7 +1,9 @@
 """`course build`: student copies and public cases from `solutions/`, and stored outputs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from course_lib.exercises.cases import Case, PublicHomework, Suite, from_json, to_json
@@ -40,6 +42,7 @@ def build_course(notebooks: list[Path], check: bool) -> None:
 
     # The cases come first, because a master's checks read them as it runs.
     for path, text in stale.items():
+        _keep_work(path, solutions)
         _write(path, text)
     for path in paths:
         _write(path, notebook_text(executed(path, checkout)))
@@ -113,6 +116,16 @@ def _output_problems(path: Path) -> Iterator[str]:
         yield f"{path.name} has cells without stored outputs."
     if holds_widgets(notebook):
         yield f"{path.name} was saved with live widgets, which hide its still pictures."
+
+
+def _keep_work(path: Path, solutions: Path) -> None:
+    """A student copy that was run may hold someone's answers. They go where no release looks."""
+    if path.suffix != ".ipynb" or not path.exists():
+        return
+    if re.search(rb'"execution_count":\s*\d', path.read_bytes()):
+        names = (solutions / f"{path.name}.{number}.bak" for number in count(1))
+        backup = path.rename(next(name for name in names if not name.exists()))
+        print(f"homework/{path.name} had been worked in. It is kept as solutions/{backup.name}.")
 
 
 def _write(path: Path, text: str) -> None:

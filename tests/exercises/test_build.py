@@ -141,9 +141,12 @@ def test_the_documented_example_adds_an_exercise(checkout):
     master.cells += [new_markdown_cell(heading), new_code_cell(solution), new_code_cell(check)]
     nbformat.write(master, MASTER)
     DEFINITIONS.write_text(read(DEFINITIONS) + definition, encoding="utf-8")
+    edit(STUDENT, '"execution_count": null', '"execution_count": 1')
+    worked_in = read(STUDENT)
 
     build_course([MASTER], check=False)
 
+    assert read(Path("solutions/hw1_kmeans.ipynb.1.bak")) == worked_in
     assert "cluster_sizes: passed" in read_notebook(MASTER).cells[-1].outputs[0].data["text/plain"]
     heading, stub, _ = read_notebook(STUDENT).cells[-3:]
     assert "`cluster_sizes` (5 points)" in heading.source
