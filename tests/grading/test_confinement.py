@@ -97,22 +97,22 @@ def test_one_submission_cannot_change_numpy_for_the_next(result_of):
 
 
 def test_private_files_inside_a_library_folder_stay_private(tmp_path, monkeypatch):
+    packages = tmp_path / "site-packages"
     for name in ("library.py", "course/solutions/answers.py"):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text("kept", encoding="utf-8")
-    (tmp_path / "shortcut").symlink_to(tmp_path / "course/solutions")
-    monkeypatch.setattr("site.getusersitepackages", lambda: tmp_path)
-    monkeypatch.setattr("site.ENABLE_USER_SITE", True)
+        (packages / name).parent.mkdir(parents=True, exist_ok=True)
+        (packages / name).write_text("kept", encoding="utf-8")
+    (packages / "shortcut").symlink_to(packages / "course/solutions")
+    monkeypatch.syspath_prepend(packages)
     monkeypatch.setenv("COURSE_TEST_SECRET", "1")
     actions = {
-        "library": f"open('{tmp_path}/library.py')",
-        "empty the library": f"os.open('{tmp_path}/library.py', os.O_RDONLY | os.O_TRUNC)",
-        "solutions": f"open('{tmp_path}/shortcut/answers.py')",
+        "library": f"open('{packages}/library.py')",
+        "empty the library": f"os.open('{packages}/library.py', os.O_RDONLY | os.O_TRUNC)",
+        "solutions": f"open('{packages}/shortcut/answers.py')",
         "environment": "os.environ['COURSE_TEST_SECRET']",
         "definitions in memory": "sys.modules['course_lib.exercises.definition']",
         "raise a limit": "__import__('resource').setrlimit(2, (-1, -1))",
     }
-    with Confined(Limits(), file_view([tmp_path / "course/solutions"])) as launcher:
+    with Confined(Limits(), file_view([packages / "course/solutions"])) as launcher:
         assert succeeding(launcher, actions) == {"library"}
 
 

@@ -4,12 +4,13 @@ import pytest
 
 from course_lib.teaching.definitions import homework_names, load_homework
 from course_lib.teaching.grading.dependencies import needed
-from course_lib.teaching.grading.statements import read_cell
+from course_lib.teaching.grading.statements import Statement, read_cell
 from tests.grading.samples import ROOT, code_of
 
 
 def kept(cells, answers):
     statements = [statement for cell in cells for statement in read_cell(cell, "cell")]
+    assert [part for part in statements if not isinstance(part, Statement)] == []
     return [statements[position].tree for position in needed(statements, answers)]
 
 

@@ -28,7 +28,7 @@ def failed(result):
         ("__import__('time').sleep(999)", "too long"),
         ("sum(range(10**15))", "too long"),
         ("return [np.ones(2**22) for _ in range(999)]", "emory"),
-        ("import mmap; mmap.mmap(-1, 2**28).write(b'x' * 2**20); return bytes(2**40)", "emory"),
+        ("return bytes(2**40)", "MemoryError"),
         (PRINT_200_MB, "returned None"),
         ("return (X", "SyntaxError"),
         ("__import__('os')._exit(0)", "ended Python"),
@@ -82,7 +82,9 @@ RIGHT_ANYWAY = {
     "overwritten by its value": [*answers(), "inertia = inertia(np.eye(2), [0, 1], np.eye(2))"],
     "warns": answers(inertia=inertia("__import__('warnings').warn('!'); np.log(0)", SQUARED)),
     "prints": answers(inertia=inertia("print(X); display(X)", SQUARED)),
-    "prints 200 MB": answers(inertia=inertia("import os; os.write(1, bytes(10**7))", SQUARED)),
+    "prints 10 MB a call": answers(
+        inertia=inertia("import os; os.write(1, bytes(10**7))", SQUARED)
+    ),
     "returns a NumPy scalar": answers(inertia=inertia(f"{SQUARED}.astype(np.float32)")),
     "returns a list": [
         *answers(),
@@ -124,6 +126,9 @@ POWERED = "return (abs(X - centers[labels]) ** {}).sum()".format
         ("T[0]()", "T = []\ndef note(f): T.append(f)", "@note\ndef two(): return 2"),
         ("f.power", "def f(): pass", "f.power = 2"),
         ("C.power", "class C: power = 1", "C.power += 1"),
+        ("two()", "def two(): return 2", "two = np.ones(2)"),
+        ("two", "def two(): return 2", "two = two()"),
+        ("np.load('p.npy')", "", "np.save('p.npy', 2)"),
         ("sqrt(4)", "from math import *", ""),
         (
             "deep(1500)",

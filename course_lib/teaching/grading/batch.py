@@ -98,5 +98,5 @@ def grade_all(
                         entries[entry.upload.student] = entry
                         progress.advance(task)
             finally:
-                pool.shutdown(cancel_futures=True)
+                pool.shutdown(wait=False, cancel_futures=True)
     return [entries[student] for student in students]

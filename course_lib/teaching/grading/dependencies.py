@@ -5,15 +5,17 @@ When in doubt a statement is kept: that costs time, where dropping it could cost
 
 import ast
 import dis
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from types import CodeType
 
 from course_lib.teaching.grading.statements import Statement
 
 # With these, code can reach any variable without naming it.
-REFLECTION = {"eval", "exec", "globals", "locals", "vars", "setattr", "__builtins__"}
+REFLECTION = {"eval", "exec", "globals", "locals", "vars", "setattr", "builtins", "__builtins__"}
 REFLECTIVE_ATTRIBUTES = {"__dict__", "__globals__", "__main__", "modules"}
+# Any statement may have written a file that is read with one of these.
+FILE_READERS = {"open", "load", "loadtxt", "genfromtxt", "read_csv", "read_text", "read_bytes"}
 # Calls that change how all later code behaves.
 SETTINGS = {"seed", "setrecursionlimit", "set_int_max_str_digits"}
 LITERAL = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Tuple, ast.unaryop, ast.operator, ast.Load)
@@ -27,6 +29,7 @@ class Names:
     mentioned: set[str]
     altered: set[str]
     reflective: bool
+    reads_files: bool
 
 
 def names_in(statement: Statement) -> Names:
@@ -48,7 +51,7 @@ def names_in(statement: Statement) -> Names:
     if not _binds_fixed_values(statement.tree):
         altered |= bound
     reflective = bool(mentioned & REFLECTION or attributes & REFLECTIVE_ATTRIBUTES)
-    return Names(bound, mentioned, altered & mentioned, reflective)
+    return Names(bound, mentioned, altered & mentioned, reflective, bool(attributes & FILE_READERS))
 
 
 def needed(statements: Sequence[Statement], answers: Collection[str]) -> dict[int, set[str]]:
@@ -63,8 +66,9 @@ def needed(statements: Sequence[Statement], answers: Collection[str]) -> dict[in
     [0, 1, 3]
     """
     names = [names_in(statement) for statement in statements]
+    everything = {position: each.bound for position, each in enumerate(names)}
     if any(each.reflective for each in names):
-        return {position: each.bound for position, each in enumerate(names)}
+        return everything
 
     # Calling a function that mentions a changeable name may change it, so that counts too.
     changeable = {name for each in names for name in each.altered}
@@ -78,6 +82,8 @@ def needed(statements: Sequence[Statement], answers: Collection[str]) -> dict[in
     wanted = set(answers)
     found = {i for i, statement in enumerate(statements) if _affects_everything(statement.tree)}
     while True:
+        if any(names[position].reads_files for position in found):
+            return everything
         kept |= found
         wanted.update(*(names[position].mentioned for position in found))
         exposed = wanted & changeable
@@ -86,6 +92,17 @@ def needed(statements: Sequence[Statement], answers: Collection[str]) -> dict[in
         } - kept
         if not found:
             return {position: names[position].bound for position in sorted(kept)}
+
+
+def called_by_functions(statements: Iterable[Statement]) -> set[str]:
+    """The names that the functions defined by these statements call."""
+    return {
+        node.func.id
+        for statement in statements
+        if isinstance(statement.tree, ast.FunctionDef)
+        for node in ast.walk(statement.tree)
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+    }
 
 
 def _with_nested(code: CodeType) -> Iterator[CodeType]:

@@ -67,8 +67,10 @@ def parse_number(cell: str) -> float:
     >>> parse_number(" 2,5"), parse_number("2-May")
     (2.5, nan)
     """
-    text = cell.strip().replace(",", ".")
-    return float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", text) else math.nan
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return math.nan
 
 
 def loose_id(cell: str) -> str:

@@ -46,8 +46,9 @@ def serve() -> None:
         with suppress(ProcessLookupError):
             os.killpg(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
-        if stop_requested:
-            control.send(b".")
+        if not stop_requested:
+            return
+        control.send(b".")
 
 
 def _become_worker(scratch: Path, pipes: list[int], view: dict | None, limits: Limits) -> None:

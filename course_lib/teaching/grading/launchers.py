@@ -111,8 +111,7 @@ class Confined(AbstractContextManager):
                 settings.write(json.dumps([theirs.fileno(), view, vars(limits)]).encode())
 
     def __exit__(self, *exception: object) -> None:
-        self.control.close()
-        self.server.kill()
+        self.control.close()  # On this the server ends its worker, and then itself.
         self.server.wait()
 
     @contextmanager

@@ -1,6 +1,5 @@
 """The files that confined code may read: Python and its libraries, and nothing private in them."""
 
-import site
 import sys
 import sysconfig
 from collections.abc import Iterable
@@ -26,8 +25,7 @@ def file_view(private: Iterable[Path]) -> dict[str, list[str]]:
         *SYSTEM,
         *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib")),
         *(Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)),
-        *site.getsitepackages(),
-        *([site.getusersitepackages()] if site.ENABLE_USER_SITE else []),
+        *(path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")),
         Path(course_lib.__file__).parent,
     ]
     view: dict[str, list[str]] = {"readable": [], "listable": []}

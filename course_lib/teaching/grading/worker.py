@@ -19,7 +19,7 @@ import numpy as np
 import course_lib
 from course_lib.exercises.encoding import decode
 from course_lib.exercises.running import MAX_DETAIL, run_cases
-from course_lib.teaching.grading.dependencies import needed
+from course_lib.teaching.grading.dependencies import called_by_functions, needed
 from course_lib.teaching.grading.statements import Statement, read_cell
 
 # Should a statement that has to run also draw or check something, that part does nothing.
@@ -85,6 +85,7 @@ def _load(
 
     binds = needed(statements, answers)
     waiting = [position for position in binds if position not in skipped]
+    callables = {*answers, *called_by_functions(statements[position] for position in binds)}
     bound_at: dict[str, int] = {}
     functions: dict[str, Callable] = {}
     # Cells may be out of order, so a statement that misses a name is tried again after the others.
@@ -105,9 +106,10 @@ def _load(
                 errors |= dict.fromkeys(binds[position], message)
                 if isinstance(error, NameError):
                     postponed.append(position)
-            functions |= {n: namespace[n] for n in answers if callable(namespace.get(n))}
+            functions |= {n: namespace[n] for n in callables if callable(namespace.get(n))}
         waiting = postponed if postponed != waiting else []
 
-    # `inertia = inertia(X, labels, centers)` is a use of the answer, not a new definition.
+    # `inertia = inertia(X, labels, centers)` is a use of the answer, not a new definition. Nor
+    # should a later variable cost the student a helper of the same name.
     namespace.update(functions)
     return {name: text[:MAX_DETAIL] for name, text in errors.items() if name not in namespace}
