@@ -1,0 +1,68 @@
+"""Installs the course as students do, far from the checkout. `make test-install` runs this."""
+
+import subprocess
+import sys
+
+import pytest
+
+from course_lib.teaching.checkout import find_checkout
+from course_lib.teaching.release import write_release
+from tests.browser import nudge, run_all_cells
+from tests.distribution.deck import FAILED, command, course_lab, wait_for_kernel
+
+ROOT = find_checkout()
+
+
+def run(*arguments, **options):
+    subprocess.run([str(argument) for argument in arguments], check=True, **options)
+
+
+def pip_install(requirement, scratch):
+    run(sys.executable, "-m", "venv", "--without-pip", scratch / "env")
+    pip = (sys.executable, "-m", "pip", "--python", scratch / "env" / "bin" / "python")
+    run(*pip, "install", "--quiet", "--no-compile", requirement, cwd=scratch)
+    return scratch / "env" / "bin" / "course"
+
+
+def from_wheel(scratch):
+    run(sys.executable, "-m", "build", "--outdir", scratch / "dist", ROOT)
+    (wheel,) = scratch.glob("dist/*.whl")
+    return pip_install(wheel, scratch)
+
+
+def from_git(scratch):
+    """This installs the last commit, not the working tree."""
+    return pip_install(f"git+{ROOT.as_uri()}", scratch)
+
+
+def from_release(scratch):
+    write_release(scratch / "release", ["hw1_kmeans"])
+    run("make", "lab", "ARGS=--help", f"PYTHON={sys.executable}", cwd=scratch / "release")
+    return scratch / "release" / ".venv" / "bin" / "course"
+
+
+def run_notebook(page, name):
+    command(page, "docmanager:open", path=name)
+    wait_for_kernel(page, name)
+    run_all_cells(page)
+    assert page.evaluate(FAILED) == []
+
+
+@pytest.mark.parametrize("install", [from_wheel, from_git, from_release])
+def test_lessons_and_homework_work_and_a_second_run_keeps_edits(install, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    course = [str(install(tmp_path))]
+    homework = tmp_path / "work" / "homework" / "hw1_kmeans.ipynb"
+
+    with course_lab(tmp_path, course) as page:
+        run_notebook(page, "00_start_here.ipynb")
+        run_notebook(page, "02_kmeans.ipynb")
+        nudge(page.locator(".course-explorer:visible").first)
+        run_notebook(page, "homework/hw1_kmeans.ipynb")
+        assert "not attempted" in page.locator(".jp-Notebook:visible").inner_text().lower()
+
+    edited = homework.read_bytes().replace(b"raise NotImplementedError", b"return 0", 1)
+    homework.write_bytes(edited)
+    with course_lab(tmp_path, course):
+        assert homework.read_bytes() == edited and b"return 0" in edited
+    assert not list(homework.parent.glob("*corrected*"))

@@ -1,0 +1,119 @@
+"""Presenting lessons in real JupyterLab, as `course lab` sets it up."""
+
+import sys
+from contextlib import contextmanager
+
+from tests.browser import find_chromium, open_page, run_all_cells, serve
+
+COURSE = (sys.executable, "-c", "from course_lib.cli import app; app()")
+
+RUN_SLIDERS = """async () => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    const code = notebook.widgets.filter(cell => cell.model.type === 'code');
+    notebook.deselectAll();
+    notebook.activeCellIndex = notebook.widgets.indexOf(code[0]);
+    for (const cell of code) {
+        cell.model.trusted = true;  // as after a run: untrusted outputs lose some of their style
+        if (cell.model.sharedModel.getSource().includes('explore.')) notebook.select(cell);
+    }
+    await jupyterapp.commands.execute('notebook:run-cell');
+}"""
+FAILED = """() => jupyterapp.shell.currentWidget.model.toJSON().cells.flatMap(
+    cell => (cell.outputs ?? []).filter(out => out.output_type === 'error').map(out => out.evalue))
+"""
+WIDGETS_ARE_DRAWN = """() => jupyterapp.shell.currentWidget.content.widgets.every(cell =>
+    !JSON.stringify(cell.model.toJSON().outputs ?? []).includes('jupyter.widget-view')
+    || cell.node.querySelector('.course-explorer :is(img, .course-error)'))
+"""
+# Steps through the deck as the space bar does, and measures what is on the screen at each step.
+MEASURE = """async () => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    const frame = () => new Promise(requestAnimationFrame);
+    const problems = new Map(), seen = new Set();
+    const name = cell => `cell ${notebook.widgets.indexOf(cell) + 1} `
+        + JSON.stringify(cell.model.sharedModel.getSource().slice(0, 40));
+    notebook.activeCellIndex = 0;
+    for (let last = -1; notebook.activeCellIndex > last; ) {
+        last = notebook.activeCellIndex;
+        await frame();
+        const cells = notebook.widgets.filter(cell => cell.hasClass('jp-deck-mod-onscreen'));
+        cells.filter(cell => cell.hasClass('jp-deck-mod-visible')).forEach(cell => seen.add(cell));
+        const all = selector => cells.flatMap(cell => [...cell.node.querySelectorAll(selector)]);
+        for (const option of [null, ...all('.course-quiz details')]) {
+            option?.toggleAttribute('open', true);
+            const boxes = cells.map(cell => cell.node.getBoundingClientRect());
+            const top = boxes[0]?.top ?? 0, bottom = boxes.at(-1)?.bottom ?? 0;
+            const wide = all('.jp-OutputArea-output, .jp-RenderedMarkdown, .cm-scroller')
+                .some(part => part.scrollWidth > part.clientWidth + 2);
+            if (top < 0 || bottom > innerHeight)
+                problems.set(name(cells[0]), `is ${Math.round(bottom - top)} px tall`);
+            else if (wide) problems.set(name(cells[0]), 'is too wide');
+            option?.toggleAttribute('open', false);
+        }
+        await jupyterapp.commands.execute('deck:go', {direction: 'down', alternate: 'forward'});
+    }
+    for (const cell of notebook.widgets) {
+        const type = cell.model.getMetadata('slideshow')?.slide_type;
+        if (!seen.has(cell) && type !== 'skip')
+            problems.set(name(cell), `is never shown; its slide type is "${type}"`);
+    }
+    return [...problems].map(pair => pair.join(' '));
+}"""
+
+
+def command(page, name, **arguments):
+    page.evaluate(
+        "([name, args]) => jupyterapp.commands.execute(name, args).then(() => {})",
+        [name, arguments],
+    )
+
+
+@contextmanager
+def course_lab(scratch, course=COURSE):
+    """A 1280 × 720 page at the address of `course lab`, which serves `scratch / "work"`."""
+    find_chromium()
+    with serve(scratch, "lab", "work", command=course) as (address, token), open_page() as page:
+        page.goto(f"{address}/?token={token}")
+        page.wait_for_selector(".jp-Notebook .jp-Cell")
+        yield page
+
+
+def wait_for_kernel(page, name):
+    page.wait_for_function(
+        """name => {
+            const session = jupyterapp.shell.currentWidget?.sessionContext?.session;
+            return session?.path === name && session.kernel?.status === 'idle';
+        }""",
+        arg=name,
+    )
+
+
+@contextmanager
+def presenting(page, name):
+    """Show that lesson as a deck, with live sliders and the stored outputs of other cells."""
+    command(page, "docmanager:open", path=name)
+    try:
+        wait_for_kernel(page, name)
+        page.evaluate(RUN_SLIDERS)
+        if page.evaluate(FAILED):  # a slider needs an earlier cell's variables
+            run_all_cells(page)
+        assert page.evaluate(FAILED) == []
+        page.wait_for_function(WIDGETS_ARE_DRAWN)
+        page.evaluate("jupyterapp.shell.currentWidget.content.deselectAll()")
+        command(page, "deck:start")
+        page.wait_for_selector(".jp-Deck .jp-deck-mod-onscreen")
+        yield
+    finally:
+        command(page, "deck:stop")
+        page.evaluate(
+            """async () => {
+                const panel = jupyterapp.shell.currentWidget;
+                await panel.sessionContext.shutdown();
+                panel.dispose();
+            }"""
+        )
+
+
+def slide_problems(page):
+    """A line for each slide that does not fit, and for each cell that no slide shows."""
+    return page.evaluate(MEASURE)

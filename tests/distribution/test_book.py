@@ -1,0 +1,121 @@
+import io
+from contextlib import redirect_stdout
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+import course_lib as cl
+from course_lib.teaching.book import build_book
+from course_lib.teaching.checkout import CourseError
+from course_lib.teaching.lessons import lessons_in, shipped_notebooks
+from course_lib.teaching.masters import read_notebook
+from tests.browser import open_page
+from tests.distribution.answers import files_in, leaks
+
+FAULTS = r"""() => {
+    const all = selector => [...document.querySelectorAll(`article ${selector}`)];
+    const prose = document.querySelector('article').cloneNode(true);
+    prose.querySelectorAll('pre, code, .cell').forEach(part => part.remove());
+    return [
+        ...all('img').filter(img => !img.naturalWidth || !img.alt).map(img => `image "${img.alt}"`),
+        ...all('.cell_output').filter(out => !out.innerText.trim() && !out.querySelector('img'))
+            .map(out => `blank output of ${out.parentElement.innerText}`),
+        ...all('details[open], .problematic, .system-message').map(part => part.outerHTML),
+        ...(prose.textContent.match(/\\[a-zA-Z]+|\$\$/g) ?? []).map(tex => `raw LaTeX ${tex}`),
+    ];
+}"""
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    out = tmp_path_factory.mktemp("book")
+    said = io.StringIO()
+    with redirect_stdout(said):
+        build_book(out)
+    assert "WARNING" not in said.getvalue() and "ERROR" not in said.getvalue(), said.getvalue()
+    return out
+
+
+@pytest.fixture(scope="module")
+def page(book):
+    """A browser on the served book. Any failed or outside request fails the module."""
+    handler = partial(SimpleHTTPRequestHandler, directory=book)
+    with open_page() as page, ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        page.site = f"http://127.0.0.1:{server.server_port}/"
+        bad = []
+
+        def block(route):
+            bad.append(route.request.url)
+            route.abort()
+
+        page.route(lambda url: not url.startswith(page.site), block)
+        page.on("response", lambda response: response.status < 400 or bad.append(response.url))
+        page.on("pageerror", lambda error: bad.append(str(error)))
+        yield page
+        server.shutdown()
+    assert bad == []
+
+
+def test_every_page_shows_all_its_parts_and_every_link_leads_somewhere(book, page):
+    anchors, links = {}, set()
+    for path in book.glob("*.html"):
+        page.goto(page.site + path.name)
+        if path.name != "search.html":
+            assert page.evaluate(FAULTS) == [], path.name
+        anchors[path.name] = {"", *page.eval_on_selector_all("[id]", "all => all.map(e => e.id)")}
+        links |= {*page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)")}
+
+    inside = [urlsplit(link) for link in links if link.startswith(page.site)]
+    assert {link.path[1:] for link in inside} >= anchors.keys() - {"search.html", "genindex.html"}
+    assert [
+        u.geturl() for u in inside if unquote(u.fragment) not in anchors.get(u.path[1:], ())
+    ] == []
+
+
+@pytest.mark.parametrize("lesson", lessons_in(shipped_notebooks()), ids=lambda path: path.stem)
+def test_a_lesson_keeps_its_stills_quizzes_and_formulas(page, lesson):
+    cells = read_notebook(lesson).cells
+    html = "".join(
+        o.get("data", {}).get("text/html", "") for c in cells for o in c.get("outputs", [])
+    )
+    prose = "".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    page.goto(f"{page.site}{lesson.stem}.html")
+    assert page.locator(".course-picture img").count() == html.count('"course-picture"') > 0
+    assert page.locator(".course-quiz").count() == html.count('"course-quiz"')
+    assert page.locator("math[display=block]").count() == prose.count("$$") // 2
+
+
+def test_a_quiz_unfolds_and_a_lesson_leads_to_the_next(page):
+    page.goto(f"{page.site}02_kmeans.html")
+    option = page.locator(".course-quiz details").first
+    assert not option.locator("p").is_visible()
+    option.locator("summary").click()
+    assert option.locator("p").is_visible()
+    page.locator("article").get_by_role("link", name="Distances and scaling").last.click()
+    page.wait_for_url("**/03_distances_and_scaling.html")
+
+
+def test_search_finds_lessons_and_functions(page):
+    page.goto(f"{page.site}search.html?q=silhouette")
+    for target in ("04_choosing_k.html", "algorithms.html#course_lib.silhouette"):
+        page.wait_for_selector(f"#search-results a[href*='{target}']")
+
+
+def test_the_book_has_the_reference_and_the_credits_and_no_answer(book):
+    files = files_in(book)
+    for module, name in [(cl, "algorithms"), (cl.explore, "explore"), (cl.datasets, "datasets")]:
+        for member in filter(lambda member: callable(getattr(module, member)), module.__all__):
+            assert f'id="{module.__name__}.{member}"'.encode() in files[f"{name}.html"]
+    assert b"Kristen Gorman" in files["credits.html"]
+    assert leaks(files) == []
+
+
+def test_a_folder_of_other_files_is_refused(tmp_path):
+    (tmp_path / "index.html").write_bytes(b"mine")
+    with pytest.raises(CourseError, match="overwrite"):
+        build_book(tmp_path)
+    assert files_in(tmp_path) == {"index.html": b"mine"}

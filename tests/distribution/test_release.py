@@ -1,0 +1,150 @@
+import json
+import re
+import shutil
+import tarfile
+import zipfile
+from pathlib import Path, PurePosixPath
+
+import nbformat
+import pytest
+from hatchling.builders.sdist import SdistBuilder
+from hatchling.builders.wheel import WheelBuilder
+
+from course_lib.exercises.cases import PublicHomework, to_json
+from course_lib.teaching.checkout import CourseError
+from course_lib.teaching.definitions import homework_names, load_homework
+from course_lib.teaching.lessons import lessons_in
+from course_lib.teaching.masters import END, read_notebook
+from course_lib.teaching.release import write_release
+from tests.distribution.answers import SOLUTIONS, files_in, leaks, readable, secrets
+
+ROOT = SOLUTIONS.parent
+HOMEWORK = homework_names(SOLUTIONS)
+
+
+def wheel_of(project, out):
+    (path,) = WheelBuilder(str(project)).build(directory=str(out), versions=["standard"])
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def sdist_of(project, out):
+    (path,) = SdistBuilder(str(project)).build(directory=str(out))
+    with tarfile.open(path) as archive:
+        return {m.name.partition("/")[2]: archive.extractfile(m).read() for m in archive}
+
+
+def release_of(_project, out):
+    write_release(out, None)
+    return files_in(out)
+
+
+def wheel_of_sdist(project, out):
+    for name, content in sdist_of(project, out).items():
+        (out / "unpacked" / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / "unpacked" / name).write_bytes(content)
+    return wheel_of(out / "unpacked", out)
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """A teacher's copy to spoil."""
+    copy = tmp_path / "checkout"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "_book", "data"))
+    monkeypatch.chdir(copy)
+    return copy
+
+
+@pytest.mark.parametrize("files_of", [release_of, wheel_of, sdist_of, wheel_of_sdist])
+def test_students_get_every_notebook_and_no_answer(files_of, tmp_path):
+    files = {
+        name.removeprefix("course_lib/"): data for name, data in files_of(ROOT, tmp_path).items()
+    }
+    lessons = [f"notebooks/{path.name}" for path in lessons_in(ROOT / "notebooks")]
+    homework = [f"notebooks/homework/{name}.ipynb" for name in HOMEWORK]
+
+    assert sorted(name for name in files if name.endswith(".ipynb")) == lessons + homework
+    assert not {name.split("/")[0] for name in files} & {"solutions", "tests", "benchmarks", "docs"}
+    assert not any(c.get("outputs") for name in homework for c in json.loads(files[name])["cells"])
+    assert leaks(files) == []
+
+
+def test_the_search_finds_every_secret_where_it_is_kept():
+    files = files_in(SOLUTIONS)
+    for name in HOMEWORK:
+        homework = load_homework(name, SOLUTIONS)
+        hidden = {exercise.name: exercise.hidden_suite(1) for exercise in homework.exercises}
+        files[f"{name}.json"] = to_json(PublicHomework(name, hidden, {})).encode()
+        files[f"{name}.txt"] = "".join(each.rubric for each in homework.questions).encode()
+    everything = "".join(readable(name, content) for name, content in files.items())
+    assert [place for secret, place in secrets().items() if secret not in everything] == []
+
+
+def test_the_search_looks_in_outputs():
+    source = next(
+        c.source for c in read_notebook(SOLUTIONS / "hw1_kmeans.ipynb").cells if END in c.source
+    )
+    cell = nbformat.v4.new_code_cell(outputs=[nbformat.v4.new_output("stream", text=source)])
+    assert leaks({"a.ipynb": nbformat.writes(nbformat.v4.new_notebook(cells=[cell])).encode()})
+
+
+def test_withheld_homework_leaves_no_file_and_no_dead_link(tmp_path):
+    write_release(tmp_path, ["hw1_kmeans"])
+    files = files_in(tmp_path)
+    assert {PurePosixPath(name).stem for name in files} & {*HOMEWORK} == {"hw1_kmeans"}
+    assert (
+        "homework 3 (not released yet)" in files["notebooks/05_em_and_soft_kmeans.ipynb"].decode()
+    )
+    for path in tmp_path.rglob("*.ipynb"):
+        prose = "".join(c.source for c in read_notebook(path).cells if c.cell_type == "markdown")
+        for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
+            assert (path.parent / target).exists(), f"{path.name} links to {target}"
+
+
+def test_a_later_release_adds_homework_and_keeps_edits(tmp_path, capsys):
+    (tmp_path / ".git").mkdir()
+    write_release(tmp_path, ["hw1_kmeans"])
+    (tmp_path / "README.md").write_bytes(b"Due on Friday")
+    (tmp_path / "dates.txt").write_bytes(b"Week 1")
+    write_release(tmp_path, ["hw3_em"])
+
+    files = files_in(tmp_path)
+    assert (files["README.md"], files["dates.txt"]) == (b"Due on Friday", b"Week 1")
+    assert (
+        b"hw1_kmeans" in files["README-corrected.md"] and b"hw3_em" in files["README-corrected.md"]
+    )
+    assert b"(homework/hw3_em.ipynb)" in files["notebooks/05_em_and_soft_kmeans.ipynb"]
+    assert "Already released there: hw1_kmeans" in capsys.readouterr().out
+
+
+def test_a_refused_release_writes_nothing(tmp_path):
+    (tmp_path / "grades.csv").write_bytes(b"private")
+    for folder, homework, cause in [
+        (tmp_path, None, "other files"),
+        (tmp_path / "grades.csv", None, "other files"),
+        (tmp_path / "new", ["hw1"], "It has hw1_kmeans"),
+        (ROOT / "course_lib" / "new", None, "inside the package"),
+    ]:
+        with pytest.raises(CourseError, match=cause):
+            write_release(folder, homework)
+    assert files_in(tmp_path) == {"grades.csv": b"private"}
+
+
+def test_a_broken_marker_stops_the_release(checkout, tmp_path):
+    master = checkout / "solutions" / "hw1_kmeans.ipynb"
+    master.write_bytes(master.read_bytes().replace(END.encode(), b"## END SOLUTION", 1))
+    with pytest.raises(CourseError, match=r"hw1_kmeans.ipynb, cell \d+"):
+        write_release(tmp_path / "out", None)
+    assert not (tmp_path / "out").exists()
+
+
+def test_homework_that_the_teacher_solved_is_not_shipped(checkout, tmp_path):
+    homework = Path("notebooks", "homework")
+    shutil.copy("solutions/hw1_kmeans.ipynb", homework / "hw1_kmeans-Copy1.ipynb")
+    assert not any("Copy1" in name for name in wheel_of(checkout, tmp_path))
+
+    shutil.copy("solutions/hw1_kmeans.ipynb", homework)
+    with pytest.raises(ValueError, match="may hold answers"):
+        wheel_of(checkout, tmp_path)
+    write_release(tmp_path / "out", ["hw1_kmeans"])
+    assert leaks(files_in(tmp_path / "out" / "notebooks" / "homework")) == []
