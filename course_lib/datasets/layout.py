@@ -121,6 +121,9 @@ def _drop_totals(body: Rows, numeric: list[int]) -> list[str]:
     """Remove last rows that only sum up the others: each would become a cluster of its own."""
     numbers = [n for n in list(body)[-3:] if any(TOTAL.search(str(cell)) for cell in body[n])]
     if not numbers:
+        *others, last = body.values()
+        if len(numeric) > 1 and len(others) > 3 and all(_sums_up(last, others, i) for i in numeric):
+            body.popitem()
         return []
     data = [row for number, row in body.items() if number < numbers[0]]
     notes = []

@@ -12,6 +12,7 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
+import numpy as np
 import pandas as pd
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
@@ -110,10 +111,11 @@ def _check_fits_excel(table: pd.DataFrame) -> None:
 def _cell(page: Any, value: Any) -> Any:
     if pd.isna(value) is True:
         return None
-    if pd.api.types.is_number(value) and math.isfinite(value):
-        if not (pd.api.types.is_integer(value) and abs(value) >= 10**15):  # Excel would round it
-            return value
-    elif isinstance(value, date | time | timedelta) and not getattr(value, "tzinfo", None):
+    if isinstance(value, float | np.floating) and math.isfinite(value):
+        return value
+    if isinstance(value, int | np.integer) and abs(int(value)) < 10**15:  # Excel rounds longer ones
+        return value
+    if isinstance(value, date | time | timedelta) and not getattr(value, "tzinfo", None):
         return value
     cell = WriteOnlyCell(page, ILLEGAL_CHARACTERS_RE.sub("\ufffd", str(value)))
     cell.data_type = "s"  # or openpyxl would store "=1+1" as a formula
