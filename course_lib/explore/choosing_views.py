@@ -30,10 +30,10 @@ def elbow_and_silhouette(X: ArrayLike | None = None) -> Explorer:
     """Both scores against K, on your (N, 2) points or on four simulated clusters."""
     data, names = plane_data(blobs(240, 4, noise=0.3).X if X is None else X)
     noisy = with_noise(data)
-    controls = {"k": k_slider(data, 4), "noise": slider("noise", 0, 0.8, 0.1, 0.05)}
+    controls = {"k": k_slider(data, 4), "noise": slider("noise", 0, 0.6, 0.1, 0.05)}
     ks = range(1, controls["k"].max + 1)
     steady = steady_kmeans(lambda: data)
-    panels = Panel.around(noisy(0.8), "Clusters", *names, width=1.25), *score_panels(ks)
+    panels = Panel.around(noisy(0.6), "Clusters", *names, width=1.35), *score_panels(ks)
 
     @lru_cache(maxsize=32)
     def scores(noise: float) -> ChoiceOfK:

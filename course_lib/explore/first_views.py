@@ -12,24 +12,31 @@ from course_lib.explore.steady import renumbered, steady_kmeans
 from course_lib.plots import marks
 from course_lib.plots.canvas import Canvas
 from course_lib.plots.panel import Panel
+from course_lib.plots.style import color
 
 
 def first_clusters(X: ArrayLike | None = None) -> Explorer:
     """Your (N, 2) points, or Old Faithful, split into K clusters."""
     data, names = plane_data(X)
     fit = steady_kmeans(lambda: data)
-    panel = Panel.around(data, "", *names)
+    plane = Panel.around(data, "Clusters", *names, width=1.6)
+    bars = Panel("Their sizes", "cluster", "points", (-0.6, 7.6), (0, len(data)))
 
     def draw(canvas: Canvas, k: int) -> str:
-        (axes,) = canvas.panels(panel)
-        marks.clusters(axes, data, fit(k).labels)
-        marks.centers(axes, fit(k).centers)
-        return f"K = {k}. Points per cluster: {', '.join(map(str, np.bincount(fit(k).labels)))}."
+        left, right = canvas.panels(plane, bars)
+        marks.clusters(left, data, fit(k).labels)
+        marks.centers(left, fit(k).centers)
+        sizes = np.bincount(fit(k).labels)
+        for cluster, size in enumerate(sizes):
+            marks.line(
+                right, [cluster] * 2, [0, size], color(cluster), lw=22, solid_capstyle="butt"
+            )
+        return f"K = {k}. Points per cluster: {', '.join(map(str, sizes))}."
 
     return Explorer(
         draw,
         {"k": k_slider(data, 2)},
-        alt="Points coloured by cluster, with a cross at the centre of each.",
+        alt="Points coloured by cluster, with a cross at each centre, and a bar for each size.",
     )
 
 

@@ -71,6 +71,7 @@ class _Background:
             for artist in self.added(axes):
                 artist.remove()
             axes.containers.clear()
+            axes.set_prop_cycle(None)
 
     def render(self) -> Image.Image:
         self.agg.restore_region(self.pixels)

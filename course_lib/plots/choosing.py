@@ -1,6 +1,7 @@
 """Pictures for choosing K: the loss, the mean silhouette, and every point's silhouette."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -80,7 +81,7 @@ def silhouettes(values: ArrayLike, labels: ArrayLike) -> Picture:
     """The silhouette plot: a bar for each point's value, grouped by cluster."""
     scores = np.asarray(values, dtype=float)
     canvas = Canvas(width=600)
-    (axes,) = canvas.panels(SILHOUETTE_PANEL)
+    (axes,) = canvas.panels(replace(SILHOUETTE_PANEL, xlim=(min(scores.min(), -0.5), 1)))
     draw_silhouettes(axes, scores, np.unique(labels, return_inverse=True)[1])
     caption = (
         f"The mean silhouette (dashed) is {scores.mean():.2f}, "

@@ -35,7 +35,8 @@ class Picture:
         return (
             f'<div class="course-picture" style="max-width: {width}px">'
             f'<div style="min-height: 40px; line-height: 20px; font-size: 14px; font-weight: 600; '
-            f'display: flex; align-items: flex-end; margin-bottom: 4px">{escape(self.caption)}</div>'
+            f'display: flex; align-items: flex-end; margin-bottom: 4px">'
+            f"{escape(self.caption)}</div>"
             f'<img alt="{escape(self.alt)}" width="{width}" height="{height}" decoding="sync" '
             f'style="display: block; max-width: 100%; height: auto" '
             f'src="data:image/{kind};base64,{b64encode(data).decode()}"></div>'

@@ -1,0 +1,59 @@
+"""nbval sees each slider only at its default. These tests move them all."""
+
+import re
+from itertools import combinations, product
+
+import ipywidgets as widgets
+import matplotlib.pyplot as plt
+import pytest
+
+import course_lib as cl
+
+every_explorer = pytest.mark.parametrize("name", cl.explore.__all__)
+
+
+def ends(control):
+    """The values to try: both ends of a slider or switch, and everything on a menu."""
+    if hasattr(control, "max"):
+        return [control.min, control.max]
+    if not hasattr(control, "options"):
+        return [False, True]
+    values = list(control._options_values)
+    if isinstance(control, widgets.SelectMultiple):
+        return [tuple(values[:2]), tuple(values)]
+    return [values[0], values[-1]] if isinstance(control, widgets.SelectionSlider) else values
+
+
+def move(explorer, **values):
+    for name, value in values.items():
+        explorer.controls[name].value = value
+    assert not re.search(r"\b(nan|inf)\b", explorer.picture().caption)
+    return explorer.frame()
+
+
+@every_explorer
+def test_each_control_changes_the_picture(name):
+    explorer = getattr(cl.explore, name)()
+    size = explorer.picture().image.size
+    assert len(explorer.picture().alt) > 30
+    for key, control in explorer.controls.items():
+        start, values = control.value, ends(control)
+        frames = {move(explorer, **{key: value}) for value in values}
+        assert len(frames) == len(values), f"{key} leaves the picture as it was"
+        assert explorer.picture().image.size == size
+        move(explorer, **{key: start})
+    assert not plt.get_fignums()
+
+
+@every_explorer
+def test_the_corners(name):
+    explorer = getattr(cl.explore, name)()
+    keys = [key for key in explorer.controls if key != "iteration"]
+    # A board of switches has too many corners: there, take neighbours two at a time.
+    groups = [keys] if len(keys) <= 5 else list(combinations(keys, 2))[:: len(keys)]
+    for group in groups:
+        for values in product(*(ends(explorer.controls[key]) for key in group)):
+            assert move(explorer, **dict(zip(group, values, strict=True)))
+            if "iteration" in explorer.controls:
+                for step in ends(explorer.controls["iteration"]):
+                    assert move(explorer, iteration=step)

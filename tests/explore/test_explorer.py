@@ -1,0 +1,94 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import course_lib as cl
+from course_lib.explore.controls import slider
+from course_lib.explore.explorer import WIDGET_VIEW, Explorer
+from course_lib.plots.panel import Panel
+
+
+def on_screen(explorer):
+    return explorer.widget.children[-1].value
+
+
+def explorer_of(function):
+    def draw(canvas, x):
+        (axes,) = canvas.panels(Panel())
+        axes.plot([0, 1], [0, function(x)])
+        return "<b>caption</b>"
+
+    return Explorer(draw, {"x": slider("x", 0, 3, 1)}, alt='"alt"')
+
+
+def students(source):
+    namespace = {"__name__": "__main__"}
+    exec(source, namespace)
+    return namespace["answer"]
+
+
+def test_an_error_replaces_the_picture_until_it_is_mended():
+    explorer = explorer_of(students("def answer(x):\n    return 1 / x"))
+    before = explorer.frame()
+    explorer.controls["x"].value = 0
+    assert "ZeroDivisionError" in on_screen(explorer)
+    assert "your function answer, at line 2" in on_screen(explorer)
+    assert "<img" not in on_screen(explorer)
+    with pytest.raises(ZeroDivisionError):
+        explorer.frame()
+    explorer.controls["x"].value = 1
+    assert explorer.frame() == before
+
+
+def test_a_stub_is_called_not_attempted():
+    explorer = explorer_of(students("def answer(x):\n    raise NotImplementedError"))
+    assert "answer is not attempted" in on_screen(explorer)
+
+
+def test_text_stays_text():
+    assert "&lt;b&gt;caption" in on_screen(explorer_of(abs))
+    assert 'alt="&quot;alt&quot;"' in on_screen(explorer_of(abs))
+
+
+def test_the_cell_holds_a_still_beside_the_widget():
+    bundle = explorer_of(abs)._repr_mimebundle_()
+    assert set(bundle) == {WIDGET_VIEW, "image/png", "text/html", "text/plain"}
+
+
+def test_two_explorers_share_nothing():
+    first, second = cl.explore.kmeans_steps(), cl.explore.kmeans_steps()
+    untouched = second.frame()
+    for k in [3, 4, 5, 2]:
+        first.controls["k"].value = k
+        assert second.frame() == untouched
+    assert first.frame() == untouched
+
+
+def test_the_iteration_slider_stays_at_the_end_of_a_new_run():
+    explorer = cl.explore.kmeans_steps()
+    steps = explorer.controls["iteration"]
+    steps.value = steps.max
+    for k in (6, 1):
+        explorer.controls["k"].value = k
+        assert steps.value == steps.max
+        assert "converged" in explorer.picture().caption
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "first_clusters",
+        "kmeans_steps",
+        "scaling_effect",
+        "elbow_and_silhouette",
+        "silhouette_of_a_point",
+    ],
+)
+def test_the_readers_own_points(name):
+    table = pd.DataFrame(np.array([[0, 1], [1, 1], [9, 5], [9, 5]]), columns=["$ or $\\", "<y>"])
+    explorer = getattr(cl.explore, name)(X=table)
+    explorer.controls["k"].value = 8
+    assert explorer.controls["k"].value == 3
+    assert explorer.frame()
+    with pytest.raises(ValueError, match="3 columns, but 2"):
+        getattr(cl.explore, name)(X=np.eye(3))

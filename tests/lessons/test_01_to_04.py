@@ -1,0 +1,78 @@
+"""What the K-means lessons say that the reader will see."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import course_lib as cl
+from tests.lessons.claims import caption, numbers
+
+
+def test_two_clusters_cut_through_the_chinstraps_and_eight_are_nearly_pure():
+    penguins = cl.datasets.penguins()
+    labels = cl.kmeans(cl.scale(penguins[["flipper_length_mm", "bill_length_mm"]]), 2).labels
+    majority = pd.crosstab(penguins["species"], labels, normalize="index").max(axis=1)
+    assert majority["Chinstrap"] < 0.8 < 0.95 < min(majority["Adelie"], majority["Gentoo"])
+    assert numbers(caption("penguin_clusters", k=8))[0] > 92
+
+
+def test_five_clusters_take_more_rounds_than_two():
+    two, five = (numbers(caption("kmeans_steps", k=k, iteration=999))[0] for k in (2, 5))
+    assert five > two
+
+
+def test_plus_plus_makes_bad_endings_rarer_and_the_search_ends_them():
+    explorer, bad = cl.explore.kmeans_starts(), {}
+    for start in explorer.controls["start"].options:
+        explorer.controls["start"].value, bad[start] = start, 0
+        for seed in range(20):
+            explorer.controls["seed"].value = seed
+            bad[start] += "local minimum" in explorer.picture().caption
+    assert bad["random"] > bad["k-means++"] > bad["search"] == 0
+
+
+@pytest.mark.parametrize(("shape", "k"), [("rings", 2), ("stretched", 3), ("unequal", 3)])
+def test_kmeans_beats_the_truth_on_its_own_loss(shape, k):
+    _, truth, _, found = numbers(caption("kmeans_shapes", shape=shape, k=k))
+    assert found < 0.95 * truth
+
+
+def test_round_groups_are_found_until_they_touch():
+    for noise, exact in ((0.6, True), (0.9, False)):
+        data = cl.datasets.blobs(noise=noise)
+        assert (len(set(zip(data.labels, cl.kmeans(data.X, 3).labels, strict=True))) == 3) == exact
+
+
+def test_a_weight_can_do_the_scalers_job():
+    assert numbers(caption("scaling_effect", weight=4000))[0] == pytest.approx(50, abs=5)
+    assert numbers(caption("scaling_effect", scaler="standard", weight=10))[0] > 98
+    assert numbers(caption("scaling_effect", scaler="standard", weight=0.1))[0] < 2
+
+
+def test_the_largest_customers_spend_dozens_of_times_the_median():
+    spending = cl.datasets.wholesale_customers().iloc[:, 2:]
+    assert (spending.max() / spending.median()).median() > 24
+
+
+def test_silhouettes_of_the_geyser():
+    X = cl.scale(cl.datasets.old_faithful())
+    choice = cl.choose_k(X)
+    assert 1 - choice.inertia[1] / choice.inertia[0] == pytest.approx(0.85, abs=0.005)
+    values = cl.silhouette(X, choice.fits[2].labels)
+    assert abs(values.min()) < 0.15
+    assert abs(X[values.argmin(), 0] + 0.3) < 0.4  # in the gap
+
+    three = choice.fits[3].labels
+    cut, other_half, uncut = np.sort(
+        np.bincount(three, cl.silhouette(X, three)) / np.bincount(three)
+    )
+    assert max(cut, other_half) < 0.45 and uncut > 0.7
+    calm, noisy = (numbers(caption("silhouette_of_a_point", noise=n))[-1] for n in (0, 0.5))
+    assert noisy < calm - 0.1
+
+
+def test_the_elbow_melts():
+    assert caption("elbow_and_silhouette", noise=0.3).count("K = 4") == 2
+    assert "no elbow" in caption("elbow_and_silhouette", noise=0.5)
+    cloud = np.random.default_rng(0).normal(size=(500, 2))
+    assert np.nanmax(cl.choose_k(cloud).silhouette) == pytest.approx(0.35, abs=0.03)

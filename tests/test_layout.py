@@ -1,0 +1,60 @@
+"""The package's structure: which part may import which, and that its indexes are complete."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+import course_lib as cl
+
+PACKAGE = Path(cl.__file__).parent
+ALGORITHMS = {"clustering", "em", "reduction", "distances", "iteration", "results", "validation"}
+MAY_IMPORT = {
+    **dict.fromkeys(ALGORITHMS, ALGORITHMS),
+    "datasets": ALGORITHMS,
+    "plots": ALGORITHMS,
+    "explore": ALGORITHMS | {"plots", "datasets"},
+    "exercises": set(),
+    "teaching": {"exercises", "datasets"},
+    "cli": {"teaching"},
+}
+
+
+def imports(part):
+    for path in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield node.module.split(".")
+            elif isinstance(node, ast.Import):
+                yield from (alias.name.split(".") for alias in node.names)
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_imports_point_one_way(part):
+    inside = {name[1] for name in imports(part) if name[0] == "course_lib" and name[1:]}
+    outside = {name[0] for name in imports(part)} - {"course_lib"} - sys.stdlib_module_names
+    assert inside <= MAY_IMPORT[part] | {part}
+    assert "sklearn" not in outside
+    if part in ALGORITHMS:
+        assert outside <= {"numpy", "scipy"}
+
+
+@pytest.mark.parametrize(("part", "kind"), [("explore", "Explorer"), ("plots", "Picture")])
+def test_the_index_lists_every_slider_and_picture(part, kind):
+    defined = {
+        node.name
+        for path in (PACKAGE / part).glob("*.py")
+        for node in ast.parse(path.read_text(encoding="utf-8")).body
+        if isinstance(node, ast.FunctionDef)
+        and not node.name.startswith("_")
+        and ast.unparse(node.returns) == kind
+    }
+    assert defined == set(getattr(cl, part).__all__)
+
+
+@pytest.mark.parametrize("package", [cl, cl.datasets, cl.explore, cl.plots])
+def test_every_public_name_is_documented_and_no_module_hides_it(package):
+    modules = {path.stem for path in Path(package.__file__).parent.glob("*.py")}
+    assert not modules & set(package.__all__)
+    assert all(getattr(package, name).__doc__ for name in package.__all__)
