@@ -6,6 +6,7 @@ second gives all their moments. That fails in two cases, which go component by c
 Many columns have too many terms, and for a tight cluster far from the middle the terms cancel.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -43,33 +44,39 @@ def expect(points: Floats, gaussians: Gaussians) -> tuple[Expected, float]:
 
 def careful_moments(points: Floats, responsibilities: Floats) -> Moments:
     """Each component's moments, from the points' offsets to its own mean."""
-    k, n_dims = len(responsibilities), len(points) - 1
-    sums = (responsibilities + TRACE) @ points.T
-    sizes, means = sums[:, 0], sums[:, 1:] / sums[:, :1]
-    scatters = np.zeros((k, n_dims, n_dims))
+    k, side = len(responsibilities), points.shape[1]
+    sums = (responsibilities + TRACE) @ points
+    sizes, means = sums[:, 0], sums / sums[:, :1]
+    scatters = np.zeros((k, side, side))
     for shares, size, mean, scatter in zip(responsibilities, sizes, means, scatters, strict=True):
-        members = np.flatnonzero(shares > 1e-20 * size)  # in many dimensions, about N / K
-        for block in blocks(len(members), min(n_dims, 128)):
-            offsets = points[1:].take(members[block], axis=1)
-            offsets -= mean[:, None]
-            offsets *= np.sqrt(shares[members[block]] / size)
-            scatter += offsets @ offsets.T
-    return sizes / points.shape[1], means, scatters
+        members = np.flatnonzero(shares > 1e-16 * size)  # for distinct clusters, about N / K
+        roots = np.sqrt(shares[members, None] / size)
+        for block in _thin_blocks(len(members), side):
+            offsets = points.take(members[block], axis=0)
+            offsets -= mean
+            offsets *= roots[block]
+            scatter += offsets.T @ offsets
+    return sizes / len(points), means[:, 1:], scatters[:, 1:, 1:]
+
+
+def _thin_blocks(n_points: int, side: int) -> Iterator[slice]:
+    """Small enough for several copies to stay in the cache, long enough for a quick product."""
+    return blocks(n_points, min(4 * side, 256))
 
 
 def _one_by_one(points: Floats, maps: Floats, log_peaks: Floats) -> tuple[Expected, float]:
-    squared = np.empty((len(maps), points.shape[1]))
-    for block in blocks(points.shape[1], min(len(points), 128)):
+    squared = np.empty((len(maps), len(points)))
+    for block in _thin_blocks(*points.shape):
         for component, to_whitened in enumerate(maps):
-            whitened = to_whitened @ points[:, block]
-            np.einsum("dn,dn->n", whitened, whitened, out=squared[component, block])
+            whitened = points[block] @ to_whitened.T
+            np.vecdot(whitened, whitened, out=squared[component, block])
     responsibilities, log_densities = normalize_logs(log_peaks[:, None] - squared / 2, axis=0)
     return Expected(responsibilities, None), float(log_densities.sum())
 
 
 def _all_at_once(points: Floats, maps: Floats, log_peaks: Floats) -> tuple[Expected, float]:
-    k, n_points = len(maps), points.shape[1]
-    cells, factors, term_of_cell = _triangle(len(points))
+    k, (n_points, side) = len(maps), points.shape
+    cells, factors, term_of_cell = _triangle(side)
     coefficients = (maps.mT @ maps).reshape(k, -1).take(cells, axis=1) * factors
     coefficients[:, 0] += log_peaks
 
@@ -77,7 +84,7 @@ def _all_at_once(points: Floats, maps: Floats, log_peaks: Floats) -> tuple[Expec
     sums = np.zeros(coefficients.shape)
     log_likelihood = 0.0
     for block in blocks(n_points, (len(cells) + 3 * k) // 3):
-        terms = _quadratic_terms(points[:, block], len(cells))
+        terms = _quadratic_terms(points[block], len(cells))
         shares, log_densities = normalize_logs(coefficients @ terms, axis=0)
         responsibilities[:, block] = shares
         shares += TRACE
@@ -91,12 +98,13 @@ def _all_at_once(points: Floats, maps: Floats, log_peaks: Floats) -> tuple[Expec
 
 
 def _quadratic_terms(points: Floats, n_terms: int) -> Floats:
-    """Each row times itself and every later row."""
-    terms = np.empty((n_terms, points.shape[1]))
-    end = 0
-    for row in range(len(points)):
-        start, end = end, end + len(points) - row
-        np.multiply(points[row], points[row:], out=terms[start:end])
+    """(terms, N): each column of the points times itself and every later one."""
+    terms = np.empty((n_terms, len(points)))
+    side = end = points.shape[1]
+    terms[:side] = points.T  # the products with the column of ones
+    for row in range(1, side):
+        start, end = end, end + side - row
+        np.multiply(terms[row], terms[row:side], out=terms[start:end])
     return terms
 
 

@@ -22,10 +22,10 @@ class Units:
         self.log_volume = float(np.log(self.steps).sum())
 
     def points(self, X: Floats) -> Floats:
-        """(1 + D, N): each column is a 1, then one row of X in these units."""
-        points = np.ones((1 + X.shape[1], len(X)))
-        np.subtract(X.T, self.origin[:, None], out=points[1:])
-        points[1:] /= self.steps[:, None]
+        """(N, 1 + D): a column of ones, then X in these units."""
+        points = np.ones((len(X), 1 + X.shape[1]))
+        np.subtract(X, self.origin, out=points[:, 1:])
+        points[:, 1:] /= self.steps
         return points
 
 
