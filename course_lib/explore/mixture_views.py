@@ -1,0 +1,167 @@
+"""Sliders for lesson 06: EM for a mixture, the shapes that it can fit, and BIC."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from course_lib.clustering.kmeans import kmeans
+from course_lib.datasets.generators import blobs, rings, stretched, unequal
+from course_lib.datasets.shipped import penguins
+from course_lib.em.mixture import Mixture, gaussian_mixture, responsibilities_under
+from course_lib.explore.controls import choice, slider
+from course_lib.explore.explorer import Explorer
+from course_lib.explore.inputs import plane_data
+from course_lib.explore.soft_views import POOR_START, Scene, doubt
+from course_lib.explore.steady import matching_numbers, renumbered
+from course_lib.plots import marks, style
+from course_lib.plots.canvas import Canvas
+from course_lib.plots.mixtures import (
+    BLANK_TICKS,
+    draw_blend,
+    draw_ellipses,
+    draw_progress,
+    moving_scale,
+)
+from course_lib.plots.panel import Panel, padded
+from course_lib.validation import Floats, Integers
+
+ROUNDS = 60
+
+
+def mixture_steps(X: ArrayLike | None = None) -> Explorer:
+    """EM for a Gaussian mixture round by round, on your (N, 2) points or on penguins' bills."""
+    scene = _scene(X)
+    curve = Panel("Log-likelihood", "round", xlim=(-2, ROUNDS + 2), yticks=BLANK_TICKS)
+
+    @lru_cache(maxsize=32)
+    def run(k: int, noise: float, seed: int) -> Mixture:
+        start = scene.start(k, noise, seed)
+        return gaussian_mixture(scene.noisy(noise), k, init=start, max_iter=ROUNDS, min_diff=0.01)
+
+    def draw(canvas: Canvas, k: int, iteration: int, noise: float, seed: int) -> str:
+        points, history = scene.noisy(noise), run(k, noise, seed).history
+        heights = [step.objective for step in history]
+        left, right = canvas.panels(scene.panel, curve)
+        now = history[iteration].params
+        R = responsibilities_under(now, points)
+        draw_blend(left, points, R)
+        draw_ellipses(left, now.means, now.covariances)
+        draw_progress(right, moving_scale(right, heights)(heights), iteration)
+        weights = ", ".join(f"{weight:.2f}" for weight in now.weights)
+        score = f"log-likelihood {heights[iteration]:,.1f}"
+        return f"Round {iteration}: {score}, weights {weights}. {doubt(R)}"
+
+    return Explorer(
+        draw,
+        {**scene.controls(k=3), "seed": slider("seed", 0, 9, POOR_START)},
+        last_iteration=lambda **settings: run(**settings).n_iter,
+        alt="Left: points in colours blended by responsibility, with an ellipse per component. "
+        "Right: the log-likelihood, which rises or stays level in every round.",
+    )
+
+
+def mixture_shapes() -> Explorer:
+    """K-means beside the likeliest of several mixtures, on the simulated shapes of lesson 02."""
+    shapes = {"stretched": stretched, "unequal": unequal, "rings": rings, "round": blobs}
+    frame = ("feature 1", "feature 2", (-7, 7), (-6, 6))
+    panels = [Panel(title, *frame, equal=True) for title in ("K-means", "Gaussian mixture")]
+
+    def draw(canvas: Canvas, k: int, noise: float, shape: str) -> str:
+        data = shapes[shape](noise=noise)
+        hard = renumbered(kmeans(data.X, k), data.labels)
+        # Many starts get a few rounds each, and only the most promising one goes on.
+        trials = [
+            gaussian_mixture(data.X, k, init="k-means++", max_iter=25, min_diff=0.05, seed=seed)
+            for seed in range(16)
+        ]
+        first = max(trials, key=lambda fit: round(fit.log_likelihood, 3)).history[0].params.means
+        soft = _numbered_like(gaussian_mixture(data.X, k, init=first), data.labels)
+        left, right = canvas.panels(*panels)
+        marks.clusters(left, data.X, hard.labels)
+        marks.centers(left, hard.centers)
+        _draw_mixture(right, data.X, soft)
+        return (
+            f"Points placed in their true group: {np.mean(hard.labels == data.labels):.0%} by "
+            f"K-means, and {np.mean(soft.labels == data.labels):.0%} by the mixture."
+        )
+
+    controls = {
+        "k": slider("K", 1, 6, 3),
+        "noise": slider("noise", 0.1, 1, 0.3, 0.05),
+        "shape": choice("shape", shapes),
+    }
+    return Explorer(
+        draw,
+        controls,
+        alt="The same points twice: in their K-means clusters, and under a mixture's ellipses.",
+    )
+
+
+def mixture_bic(X: ArrayLike | None = None) -> Explorer:
+    """The mixture for each K beside its BIC, on your (N, 2) points or on penguins' bills."""
+    scene = _scene(X)
+    controls = {name: c for name, c in scene.controls(k=1).items() if name != "iteration"}
+    controls["k"].max = min(controls["k"].max, 6)  # each move of the noise refits every K
+    ks = np.arange(1, controls["k"].max + 1)
+    curve = Panel("Lower is better", "K", xlim=padded(ks), yticks=BLANK_TICKS)
+
+    @lru_cache(maxsize=16)
+    def fits(noise: float) -> list[Mixture]:
+        found: list[Mixture] = []
+        for k in ks:
+            fit = gaussian_mixture(scene.noisy(noise), k, min_diff=0.01)
+            reference = fits(0)[k - 1] if noise else found[-1] if found else fit
+            found.append(_numbered_like(fit, reference.labels))
+        return found
+
+    def draw(canvas: Canvas, k: int, noise: float) -> str:
+        bics = np.array([fit.bic for fit in fits(noise)])
+        misfits = np.array([-2 * fit.log_likelihood for fit in fits(noise)])
+        left, right = canvas.panels(scene.panel, curve)
+        scaled = moving_scale(right, [*bics, *misfits])
+        _draw_mixture(left, scene.noisy(noise), fits(noise)[k - 1])
+        marks.line(right, [k, k], [0, 1], style.FAINT, lw=6)
+        marks.line(right, ks, scaled(misfits), style.GREY, ls="--", marker="o", ms=5)
+        marks.line(right, ks, scaled(bics), style.RED, marker="o", ms=5)
+        names = ["BIC", "−2 × log-likelihood"]
+        marks.legend(right, names, [style.RED, style.GREY], loc="upper right")
+        misfit, bic = round(misfits[k - 1]), round(bics[k - 1])
+        return (
+            f"K = {k}: misfit {misfit:,} + price {bic - misfit:,} = BIC {bic:,}. "
+            f"BIC is lowest at K = {ks[bics.argmin()]}."
+        )
+
+    return Explorer(
+        draw,
+        controls,
+        alt="Left: a mixture's ellipses over the points. Right: BIC and the misfit against K.",
+    )
+
+
+def _scene(X: ArrayLike | None) -> Scene:
+    if X is not None:
+        return Scene(*plane_data(X), equal=False)
+    bills = penguins()[["bill_length_mm", "bill_depth_mm"]].to_numpy()
+    return Scene(bills, ("bill length (mm)", "bill depth (mm)"), equal=False)
+
+
+def _numbered_like(fit: Mixture, reference: Integers) -> Mixture:
+    """The same components, numbered so that most points keep their `reference` label."""
+    numbers = matching_numbers(fit.labels, reference, len(fit.weights))
+    order = numbers.argsort()
+    return replace(
+        fit,
+        means=fit.means[order],
+        covariances=fit.covariances[order],
+        weights=fit.weights[order],
+        responsibilities=fit.responsibilities[:, order],
+        labels=numbers[fit.labels],
+    )
+
+
+def _draw_mixture(axes: Axes, X: Floats, fit: Mixture) -> None:
+    draw_blend(axes, X, fit.responsibilities)
+    draw_ellipses(axes, fit.means, fit.covariances)

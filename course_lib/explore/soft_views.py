@@ -1,0 +1,211 @@
+"""Sliders for lesson 05 and homework 3: sampled and weighted soft K-means."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import ipywidgets as widgets
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.distances import spread, squared_distances
+from course_lib.em.posterior import normalize_logs
+from course_lib.em.soft_kmeans import (
+    draw_clusters,
+    inverse_shares,
+    log_shares,
+    sampled_kmeans,
+    soft_kmeans,
+)
+from course_lib.explore.controls import iteration, ladder, slider
+from course_lib.explore.explorer import Explorer
+from course_lib.explore.inputs import k_slider, plane_data, with_noise
+from course_lib.explore.steady import steady_kmeans
+from course_lib.iteration import Run, iterate, largest_move
+from course_lib.plots import marks, style
+from course_lib.plots.canvas import Canvas
+from course_lib.plots.mixtures import draw_blend, draw_progress
+from course_lib.plots.panel import Panel
+from course_lib.validation import Floats, Integers, as_matrix, random_generator
+
+ROUNDS = 30
+POOR_START = 2  # a seed that leaves the loop some way to go on the lessons' data
+STIFFNESSES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1, 2, 5, 10, 100)  # for standardised columns
+
+
+class Scene:
+    """What the step-by-step sliders share: points with noise, their panel, and a random start."""
+
+    def __init__(self, data: Floats, names: tuple[str, str], equal: bool = True) -> None:
+        self.noisy = with_noise(data)
+        extremes = np.vstack([data, self.noisy(0.5)])
+        self.panel = Panel.around(extremes, "", *names, width=1.3, equal=equal)
+        self.distinct = np.unique(data, axis=0, return_index=True)[1]
+
+    def start(self, k: int, noise: float, seed: int = POOR_START) -> Floats:
+        """K distinct points. Raising K keeps the earlier ones, and so their colours."""
+        return self.noisy(noise)[random_generator(seed).permutation(self.distinct)[:k]]
+
+    def controls(self, k: int, least_k: int = 1) -> dict[str, widgets.Widget]:
+        return {
+            "k": k_slider(self.noisy(0), k, least_k),
+            "iteration": iteration("round"),
+            "noise": slider("noise", 0, 0.5, 0, 0.05),
+        }
+
+
+def sampled_kmeans_steps(X: ArrayLike | None = None) -> Explorer:
+    """The lecture's sampled version, started from the answer of K-means."""
+    scene = Scene(*plane_data(X))
+    hard = steady_kmeans(scene.noisy, 0)
+    curve = Panel(
+        "Spread of the centres",
+        "round",
+        "% of the spread under K-means",
+        (-1, ROUNDS + 1),
+        (0, 110),
+    )
+
+    @lru_cache(maxsize=32)
+    def run(k: int, noise: float) -> tuple[Floats, list[Integers]]:
+        points, rng = scene.noisy(noise), random_generator(0)
+        fit = sampled_kmeans(points, k, init=hard(k, noise).centers, max_iter=ROUNDS, seed=0)
+        path = np.array([step.params for step in fit.history])
+        # The same seed repeats the draws that the fit made.
+        return path, [draw_clusters(inverse_shares(points, at)[0], rng) for at in path]
+
+    def draw(canvas: Canvas, k: int, iteration: int, noise: float) -> str:
+        path, draws = run(k, noise)
+        left, right = canvas.panels(scene.panel, curve)
+        marks.clusters(left, scene.noisy(noise), draws[iteration])
+        marks.dots(left, path[0], "none", 20, mec=style.INK, mew=2)
+        marks.segments(left, path[:iteration], path[1 : iteration + 1], style.INK, lw=1.2)
+        marks.centers(left, path[iteration])
+        spreads = [100 * spread(centers) / spread(path[0]) for centers in path]
+        draw_progress(right, spreads, iteration)
+        strays = np.mean(draws[iteration] != hard(k, noise).labels)
+        return (
+            f"Round {iteration}: the centres keep {spreads[iteration]:.0f}% of their spread, and "
+            f"{strays:.0%} of the points draw another cluster than K-means (circles) gave them."
+        )
+
+    return Explorer(
+        draw,
+        scene.controls(k=2, least_k=2),
+        last_iteration=lambda **settings: len(run(**settings)[0]) - 1,
+        alt="Left: points coloured by the cluster that they drew, and the centres' paths away "
+        "from the K-means centres. Right: how far apart the centres are in each round.",
+    )
+
+
+def soft_kmeans_steps(
+    X: ArrayLike | None = None,
+    *,
+    responsibilities: Callable | None = None,
+    weighted_centers: Callable | None = None,
+) -> Explorer:
+    """Soft K-means round by round. Your functions from homework 3 can take either step."""
+    data, names = plane_data(X)
+    scene = Scene(data, names)
+    tolerance = 1e-4 * spread(data)
+
+    def shares(points: Floats, centers: Floats, beta: float) -> Floats:
+        if responsibilities is None:
+            return np.exp(log_shares(points, centers, beta)[0].T)
+        answer = responsibilities(points.copy(), centers.copy(), beta)
+        return as_matrix(answer, "The result of responsibilities", n_columns=len(centers))
+
+    @lru_cache(maxsize=32)
+    def run(k: int, noise: float, stiffness: float) -> Run[Floats, Floats]:
+        points = scene.noisy(noise)
+
+        def e_step(centers: Floats) -> tuple[Floats, float]:
+            return shares(points, centers, stiffness), log_shares(points, centers, stiffness)[1]
+
+        def m_step(R: Floats, _: Floats) -> Floats:
+            if weighted_centers is None:
+                return normalize_logs(np.log(R.T + 1e-300), axis=1)[0] @ points
+            answer = weighted_centers(points.copy(), R)
+            return as_matrix(answer, "The result of weighted_centers", n_columns=2)
+
+        start = scene.start(k, noise)
+        return iterate(
+            start, e_step, m_step, change=largest_move, max_iter=ROUNDS, min_diff=tolerance
+        )
+
+    total = len(data) * spread(data) ** 2 or 1
+    curve = Panel("Soft loss", "round", "", (-1, ROUNDS + 1), (0, 2.5 * total))
+
+    def draw(canvas: Canvas, k: int, iteration: int, noise: float, stiffness: float) -> str:
+        history = run(k, noise, stiffness).history
+        path = np.array([step.params for step in history[: iteration + 1]])
+        R = shares(scene.noisy(noise), path[-1], stiffness)
+        left, right = canvas.panels(scene.panel, curve)
+        draw_blend(left, scene.noisy(noise), R)
+        marks.segments(left, path[:-1], path[1:], style.INK, lw=1.2)
+        marks.centers(left, path[-1])
+        draw_progress(right, [step.objective for step in history], iteration)
+        return f"Round {iteration}: soft loss {history[iteration].objective:,.1f}. {doubt(R)}"
+
+    return Explorer(
+        draw,
+        {**scene.controls(k=2), "stiffness": _stiffness_ladder(data, 1)},
+        last_iteration=lambda **settings: run(**settings).n_iter,
+        alt="Left: points in colours blended by responsibility, with the centres and their paths. "
+        "Right: the soft loss in each round.",
+    )
+
+
+def stiffness(X: ArrayLike | None = None, *, run_soft_kmeans: Callable | None = None) -> Explorer:
+    """Where soft K-means ends for each β, beside K-means. It can run your homework 3 loop."""
+    data, names = plane_data(X)
+    scene = Scene(data, names)
+    hard = steady_kmeans(scene.noisy, 0)
+    beta_ladder = _stiffness_ladder(data, 0.5)
+    betas = [beta for _, beta in beta_ladder.options]
+    ticks = tuple((betas[at], beta_ladder.options[at][0]) for at in (1, 7, 10, 11))
+    limits = (betas[0] / 1.5, betas[-1] * 1.5)
+    texts = ("Spread of the centres", "β (log scale)", "% of the spread under K-means")
+    curve = Panel(*texts, limits, (-5, 110), xlog=True, xticks=ticks)
+
+    @lru_cache(maxsize=32)
+    def endings(k: int, noise: float) -> list[Floats]:
+        points, start = scene.noisy(noise), hard(k, noise).centers
+        if run_soft_kmeans is None:
+            return [soft_kmeans(points, k, beta=b, init=start, max_iter=50).centers for b in betas]
+        answers = (run_soft_kmeans(points.copy(), start.copy(), b, 50) for b in betas)
+        return [as_matrix(answer, "The result of run_soft_kmeans") for answer in answers]
+
+    def draw(canvas: Canvas, k: int, noise: float, stiffness: float) -> str:
+        points, start, at = scene.noisy(noise), hard(k, noise).centers, betas.index(stiffness)
+        centers = endings(k, noise)[at]
+        R = np.exp(log_shares(points, centers, stiffness)[0].T)
+        spreads = [100 * spread(ending) / spread(start) for ending in endings(k, noise)]
+        left, right = canvas.panels(scene.panel, curve)
+        draw_blend(left, points, R)
+        marks.dots(left, start, "none", 20, mec=style.INK, mew=2)
+        marks.centers(left, centers)
+        marks.line(right, betas, spreads, marker="o", ms=4)
+        marks.dots(right, [(stiffness, spreads[at])], style.RED, 11)
+        merged = np.tril(squared_distances(centers, centers) < (0.06 * spread(points)) ** 2, -1)
+        places = k - merged.any(axis=1).sum()
+        return f"Separate centres: {places} of {k} (circles: K-means). {doubt(R)}"
+
+    controls = scene.controls(k=2, least_k=2)
+    return Explorer(
+        draw,
+        {"stiffness": beta_ladder, "k": controls["k"], "noise": controls["noise"]},
+        alt="Left: points in blended colours, with the soft and the hard centres. Right: the "
+        "spread of the soft centres against the stiffness, from none up to that of K-means.",
+    )
+
+
+def doubt(responsibilities: Floats) -> str:
+    """How many points are unsure of their cluster, in words."""
+    unsure = np.sum(responsibilities.max(axis=1) < 0.9)
+    return f"Less than 90% sure of their cluster: {unsure} of {len(responsibilities)} points."
+
+
+def _stiffness_ladder(data: Floats, value: float) -> widgets.Widget:
+    unit = 2 / (spread(data) ** 2 or 1)
+    options = [(f"{beta * unit:.3g}", float(f"{beta * unit:.3g}")) for beta in STIFFNESSES]
+    return ladder("stiffness β", options, options[STIFFNESSES.index(value)][1])

@@ -1,0 +1,72 @@
+"""What lesson 06 and its notes say that the reader will see."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy.stats import chi2
+
+import course_lib as cl
+from course_lib.explore.soft_views import POOR_START, Scene
+
+BILLS = cl.datasets.penguins()[["bill_length_mm", "bill_depth_mm"]].to_numpy()
+SCENE = Scene(BILLS, ("", ""))
+
+
+def numbers(explorer, pattern, **settings):
+    for name, value in settings.items():
+        explorer.controls[name].value = value
+    return [int(found) for found in re.findall(pattern, explorer.picture().caption)]
+
+
+def climb(k, noise, seed):
+    start = SCENE.start(k, noise, seed)
+    fit = cl.gaussian_mixture(SCENE.noisy(noise), k, init=start, max_iter=60, min_diff=0.01)
+    return np.array([step.objective for step in fit.history])
+
+
+def test_the_first_picture_has_one_plump_and_two_tilted_ellipses():
+    S = cl.gaussian_mixture(BILLS, 3).covariances
+    plump, *tilted = np.sort(S[:, 0, 1] / np.sqrt(S[:, 0, 0] * S[:, 1, 1]))
+    assert abs(plump) < 0.4
+    assert min(tilted) > 0.6
+    assert chi2(2).cdf(2**2) == pytest.approx(0.86, abs=0.005)
+
+
+def test_the_curve_never_dips_and_the_first_round_gains_most():
+    for k in range(1, 9):
+        for noise in (0, 0.5):
+            for seed in range(10):
+                assert np.diff(climb(k, noise, seed)).min() > -1e-8
+    assert np.diff(climb(3, 0, POOR_START)).argmax() == 0
+
+
+def test_seeds_end_on_different_peaks():
+    ends = [round(climb(3, 0, seed)[-1]) for seed in (POOR_START, 1, 4)]
+    assert ends == [-1634, -1640, -1675]
+
+
+def test_which_shapes_are_mended():
+    explorer, percent = cl.explore.mixture_shapes(), r"(\d+)%"
+    for shape in ("unequal", "stretched"):
+        hard, soft = numbers(explorer, percent, shape=shape)
+        assert hard < 70 and soft >= 99
+    assert numbers(explorer, percent, noise=0.5)[1] >= 95
+    hard, soft = numbers(explorer, percent, noise=1)
+    assert soft - hard < 8
+    assert numbers(explorer, percent, noise=0.3, shape="rings", k=2)[1] < 75
+
+
+def test_one_start_often_misses_the_small_groups():
+    X = cl.datasets.unequal(noise=0.3).X
+    ends = [cl.gaussian_mixture(X, 3, init="k-means++", seed=s).log_likelihood for s in range(16)]
+    assert np.sum(np.array(ends) < max(ends) - 10) >= 5
+
+
+def test_bic_turns_at_three_and_at_two_with_noise():
+    explorer = cl.explore.mixture_bic()
+    misfits = [numbers(explorer, r"misfit 3,(\d+)", k=k)[0] for k in range(1, 7)]
+    assert misfits == sorted(misfits, reverse=True)
+    assert numbers(explorer, r"price (\d+)", k=4) == [pytest.approx(23 * np.log(342), abs=1)]
+    lowest = [numbers(explorer, r"lowest at K = (\d)", noise=n)[0] for n in (0, 0.3, 0.35, 0.5)]
+    assert lowest == [3, 3, 2, 2]
