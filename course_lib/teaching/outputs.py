@@ -29,6 +29,8 @@ def executed(path: Path, checkout: Path) -> NotebookNode:
         coalesce_streams=True,
         resources={"metadata": {"path": str(path.parent)}},
     )
+    # Without this the kernel warns, for each notebook, that its local traffic is plain text.
+    client.config.KernelManager.transport_encryption = "auto"
     try:
         client.execute(env=os.environ | {"PYTHONPATH": str(checkout)})
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
