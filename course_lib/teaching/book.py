@@ -25,7 +25,7 @@ STILLS = (
 
 def build_book(out: Path) -> None:
     """Write the site to `out`, which must be new, empty or an earlier book."""
-    if not all(map(find_spec, ["latex2mathml", "myst_nb", "sphinx_book_theme"])):
+    if not all(map(find_spec, ["myst_nb", "sphinx_book_theme", "sphinx-mathjax-offline"])):
         raise CourseError(
             'The book needs its extra. In the course\'s folder: pip install ".[book]"'
         )
@@ -72,18 +72,19 @@ def _reference_pages() -> dict[str, str]:
 def _reference(title: str, module: ModuleType) -> str:
     """A page with each public function and class of the module, then the classes they return."""
     public = {name: getattr(module, name) for name in module.__all__}
-    lines = [title, "=" * len(title), f"\n.. currentmodule:: {module.__name__}\n"]
-    results = {}
+    entries, results = [], set()
     for name, member in public.items():
         if inspect.isclass(member):
-            lines.append(f".. autoclass:: {name}\n")
+            entries.append(f".. autoclass:: {name}")
         elif callable(member):
-            lines.append(f".. autofunction:: {name}\n")
+            entries.append(f".. autofunction:: {name}")
             result = inspect.signature(member).return_annotation
             if inspect.isclass(result) and result.__module__.startswith("course_lib."):
-                results[f"{result.__module__}.{result.__name__}"] = result
-    lines.append("Results\n-------\n")
-    lines += [
-        f".. autoclass:: {name}\n" for name in results if results[name] not in public.values()
-    ]
-    return "\n".join(lines)
+                path = f"{result.__module__}.{result.__name__}"
+                entries.append(f"   Result: :class:`~{path}`")
+                if result not in public.values():
+                    results.add(path)
+    heading = f"{title}\n{'=' * len(title)}\n\n.. currentmodule:: {module.__name__}"
+    # Without `undoc-members` a dataclass would not list its fields.
+    classes = [f".. autoclass:: {path}\n   :undoc-members:" for path in sorted(results)]
+    return "\n\n".join([heading, *entries, "Results\n-------", *classes]) + "\n"

@@ -17,7 +17,7 @@ SETTINGS = TEMPLATES / "lab"
 
 
 def open_lab(arguments: list[str]) -> None:
-    """Serve the course until interrupted. `arguments` may hold a folder and JupyterLab's options."""
+    """Serve the course until interrupted. `arguments` are a folder and JupyterLab's options."""
     folder, options = split_arguments(arguments)
     root, notebooks = prepare(folder)
     first = lessons_in(notebooks)[0].relative_to(root).as_posix()

@@ -15,7 +15,8 @@ from course_lib.teaching.masters import read_notebook
 from tests.browser import open_page
 from tests.distribution.answers import files_in, leaks
 
-FAULTS = r"""() => {
+FAULTS = r"""async () => {
+    await window.MathJax?.startup?.promise;
     const all = selector => [...document.querySelectorAll(`article ${selector}`)];
     const prose = document.querySelector('article').cloneNode(true);
     prose.querySelectorAll('pre, code, .cell').forEach(part => part.remove());
@@ -23,7 +24,8 @@ FAULTS = r"""() => {
         ...all('img').filter(img => !img.naturalWidth || !img.alt).map(img => `image "${img.alt}"`),
         ...all('.cell_output').filter(out => !out.innerText.trim() && !out.querySelector('img'))
             .map(out => `blank output of ${out.parentElement.innerText}`),
-        ...all('details[open], .problematic, .system-message').map(part => part.outerHTML),
+        ...all('details[open], .problematic, .system-message, [data-mjx-error], g[fill=red]')
+            .map(part => part.outerHTML),
         ...(prose.textContent.match(/\\[a-zA-Z]+|\$\$/g) ?? []).map(tex => `raw LaTeX ${tex}`),
     ];
 }"""
@@ -86,7 +88,8 @@ def test_a_lesson_keeps_its_stills_quizzes_and_formulas(page, lesson):
     page.goto(f"{page.site}{lesson.stem}.html")
     assert page.locator(".course-picture img").count() == html.count('"course-picture"') > 0
     assert page.locator(".course-quiz").count() == html.count('"course-quiz"')
-    assert page.locator("math[display=block]").count() == prose.count("$$") // 2
+    page.evaluate("window.MathJax?.startup?.promise")
+    assert page.locator("mjx-container[display=true]").count() == prose.count("$$") // 2
 
 
 def test_a_quiz_unfolds_and_a_lesson_leads_to_the_next(page):

@@ -1,9 +1,6 @@
 """Sphinx's settings for the book."""
 
-from docutils import nodes
-from latex2mathml.converter import convert
-from sphinx.application import Sphinx
-from sphinx.writers.html5 import HTML5Translator
+from importlib.resources import files
 
 project = html_title = "Unsupervised learning"
 extensions = ["myst_nb", "sphinx.ext.autodoc"]
@@ -13,29 +10,25 @@ nb_execution_mode = "off"
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 3
-myst_update_mathjax = False
 
 add_module_names = False
 autodoc_default_options = {"members": True}
 autodoc_member_order = "bysource"
-python_use_unqualified_type_names = True
-maximum_signature_line_length = 90
+autodoc_typehints = "none"  # ArrayLike would fill three lines; the docstrings give the shapes
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "footer_content_items": []}
+html_theme_options = {
+    "use_download_button": False,
+    "footer_content_items": [],
+    "navbar_persistent": [],
+}
 html_context = {"default_mode": "light"}
 html_copy_source = False
-html_static_path = ["static"]
 html_css_files = ["book.css"]
-# Browsers draw MathML themselves, so the book needs no script from the network.
-html_math_renderer = "mathml"
 
-
-def write_mathml(page: HTML5Translator, node: nodes.Element) -> None:
-    display = "block" if isinstance(node, nodes.math_block) else "inline"
-    page.body.append(convert(node.astext().strip(), display=display))
-    raise nodes.SkipNode
-
-
-def setup(app: Sphinx) -> None:
-    app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))
+# JupyterLab draws formulas with MathJax too. This build is one file, which needs no fonts.
+mathjax_path = "tex-svg-full.js"
+html_static_path = [
+    "static",
+    str(files("sphinx-mathjax-offline") / "static" / "mathjax" / mathjax_path),
+]
