@@ -14,8 +14,9 @@ class AddNotebooks(BuildHookInterface):
         root = Path(self.root)
         # Going by the public cases leaves out any copy in which a teacher tried a homework.
         homework = [
-            root / "notebooks" / "homework" / f"{cases.stem}.ipynb"
-            for cases in root.glob("course_lib/exercises/public/*.json")
+            path
+            for path in root.glob("notebooks/homework/*.ipynb")
+            if (root / "course_lib" / "exercises" / "public" / f"{path.stem}.json").exists()
         ]
         for path in homework:
             cells = json.loads(path.read_bytes())["cells"]

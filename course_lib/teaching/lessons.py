@@ -29,7 +29,7 @@ def lessons_in(notebooks: Path) -> list[Path]:
 def homework_in(notebooks: Path) -> list[Path]:
     """The student copy of each homework whose checks are installed."""
     names = sorted(cases.stem for cases in PUBLIC_FOLDER.glob("*.json"))
-    return [notebooks / "homework" / f"{name}.ipynb" for name in names]
+    return [path for name in names if (path := notebooks / "homework" / f"{name}.ipynb").exists()]
 
 
 def published(path: Path, homework: Container[str], absence: str) -> NotebookNode:

@@ -1,10 +1,12 @@
 """`course release`: an installable copy for students, without solutions or hidden cases."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import Template
 
-from course_lib.exercises.cases import to_json
+from course_lib.exercises.cases import PublicHomework, to_json
 from course_lib.teaching.build import PUBLIC_CASES, STUDENT_COPIES
 from course_lib.teaching.checkout import CourseError, find_checkout
 from course_lib.teaching.definitions import homework_names, load_homework
@@ -25,12 +27,17 @@ def write_release(folder: Path, chosen: list[str] | None) -> None:
     every = homework_names(checkout / "solutions")
     # Nothing is ever deleted, so homework that is already there stays, and is kept up to date.
     delivered = read_record(folder)
-    earlier = [name for name in every if (PUBLIC_CASES / f"{name}.json").as_posix() in delivered]
+    earlier = [name for name in every if (STUDENT_COPIES / f"{name}.ipynb").as_posix() in delivered]
     names = sorted({*(chosen or every), *earlier})
 
-    texts = _homework(names, checkout / "solutions") | _front_matter(names, checkout)
-    for path in lessons_in(checkout / "notebooks"):
-        texts[f"notebooks/{path.name}"] = notebook_text(published(path, names, "not released yet"))
+    lessons = {
+        f"notebooks/{path.name}": notebook_text(published(path, names, "not released yet"))
+        for path in lessons_in(checkout / "notebooks")
+    }
+    texts = lessons | _homework(names, checkout / "solutions") | _front_matter(names, checkout)
+    shown = set(re.findall(r"cl\.check\((\w+)\)", "".join(lessons.values())))
+    for name in set(every) - set(names):
+        texts |= _cases_of(shown, load_homework(name, checkout / "solutions").public())
     deliver(_package(checkout) | {name: text.encode() for name, text in texts.items()}, folder)
 
     print(f"Wrote the student copy to {folder}, with {', '.join(names) or 'no homework'}.")
@@ -59,6 +66,13 @@ def _homework(names: list[str], solutions: Path) -> dict[str, str]:
         texts[(STUDENT_COPIES / f"{name}.ipynb").as_posix()] = notebook_text(blank)
         texts[(PUBLIC_CASES / f"{name}.json").as_posix()] = to_json(homework.public())
     return texts
+
+
+def _cases_of(exercises: set[str], withheld: PublicHomework) -> dict[str, str]:
+    """A lesson that shows a check at work needs that exercise's public cases, and only those."""
+    suites = {name: suite for name, suite in withheld.suites.items() if name in exercises}
+    path = (PUBLIC_CASES / f"{withheld.name}.json").as_posix()
+    return {path: to_json(replace(withheld, suites=suites, question_points={}))} if suites else {}
 
 
 def _front_matter(homework: list[str], checkout: Path) -> dict[str, str]:

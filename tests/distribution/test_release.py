@@ -10,7 +10,7 @@ import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
-from course_lib.exercises.cases import PublicHomework, to_json
+from course_lib.exercises.cases import PublicHomework, from_json, to_json
 from course_lib.teaching.checkout import CourseError
 from course_lib.teaching.definitions import homework_names, load_homework
 from course_lib.teaching.lessons import lessons_in
@@ -99,6 +99,16 @@ def test_withheld_homework_leaves_no_file_and_no_dead_link(tmp_path):
         prose = "".join(c.source for c in read_notebook(path).cells if c.cell_type == "markdown")
         for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
             assert (path.parent / target).exists(), f"{path.name} links to {target}"
+
+
+def test_the_first_lessons_check_works_without_its_homework(tmp_path):
+    write_release(tmp_path / "out", ["hw3_em"])
+    files = wheel_of(tmp_path / "out", tmp_path)
+    assert [name for name in files if "/homework/" in name] == [
+        "course_lib/notebooks/homework/hw3_em.ipynb"
+    ]
+    cases = from_json(files["course_lib/exercises/public/hw1_kmeans.json"].decode())
+    assert list(cases.suites) == ["inertia"]
 
 
 def test_a_later_release_adds_homework_and_keeps_edits(tmp_path, capsys):
