@@ -31,14 +31,17 @@ def compare(
     ours: Callable[[], Any],
     theirs: Callable[[], Any],
     as_good: Callable[[Any, Any], bool],
+    traced: bool = True,
 ) -> Row:
-    """Time both calls, and ask `as_good(our_answer, their_answer)`."""
+    """Time both calls, and ask `as_good(our_answer, their_answer)`.
+
+    Work that runs in other processes is not `traced`: its memory cannot be seen from here.
+    """
     our_answer, our_seconds, our_megabytes = measure(ours)
     their_answer, peer_seconds, peer_megabytes = measure(theirs)
     verdict = bool(as_good(our_answer, their_answer))
-    return Row(
-        work, case, peer, target, our_seconds, peer_seconds, verdict, our_megabytes, peer_megabytes
-    )
+    memory = (our_megabytes, peer_megabytes) if traced else ()
+    return Row(work, case, peer, target, our_seconds, peer_seconds, verdict, *memory)
 
 
 def measure(call: Callable[[], Any], seconds: float = 0.7) -> tuple[Any, float, float]:

@@ -53,12 +53,14 @@ def iterate(
     change: Callable[[Step[Params], Step[Params]], float],
     max_iter: int,
     min_diff: float,
+    abridge: Callable[[Params], Params] | None = None,
 ) -> Run[Params, Hidden]:
     """Alternate two steps for `max_iter` rounds, or until `change` is at most `min_diff`.
 
     `e_step(params)` returns the hidden quantities and the objective. `m_step(hidden, params)`
     returns new parameters, leaving the old ones as they are. `change(before, after)` measures
     a round. The loop ends on an E step, so all that it returns belongs to the last parameters.
+    Where those are bulky, `abridge(params)` says what the history keeps of the earlier rounds.
 
     Heron's square root of 2, as two steps:
 
@@ -82,6 +84,8 @@ def iterate(
         hidden, objective = e_step(params)
         history.append(Step(params, objective))
         converged = bool(change(history[-2], history[-1]) <= min_diff)
+        if abridge:
+            history[-2] = Step(abridge(history[-2].params), history[-2].objective)
     return Run(params, hidden, objective, history=tuple(history), converged=converged)
 
 

@@ -49,6 +49,9 @@ def serve(scratch, *arguments, command=(sys.executable, "-m", "jupyterlab", "--a
     settings.mkdir(parents=True, exist_ok=True)
     # Keep cells that are off screen in the page, so that they can be found.
     (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    (settings.parent / "apputils-extension").mkdir(exist_ok=True)
+    news = settings.parent / "apputils-extension" / "notification.jupyterlab-settings"
+    news.write_text('{"fetchNews": "false"}')
     with log.open("w") as output:
         server = psutil.Popen(
             [

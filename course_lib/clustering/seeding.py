@@ -1,5 +1,7 @@
 """Where the centres start."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,12 +12,20 @@ from course_lib.validation import Floats, as_count, as_matrix
 def as_cluster_count(k: int, X: Floats) -> int:
     """`k`, once it is clear that X has that many distinct points."""
     k = as_count(k, "k", most=len(X), because=f"X has only {len(X)} points")
-    distinct: set[bytes] = set()
-    for point in X:
-        distinct.add((point + 0.0).tobytes())  # adding 0 turns −0 into 0
-        if len(distinct) == k:
-            return k
-    raise ValueError(f"k is {k}, but X has only {len(distinct)} distinct points. Lower k.")
+    found = len(_first_distinct(X, range(len(X)), k))
+    if found < k:
+        raise ValueError(f"k is {k}, but X has only {found} distinct points. Lower k.")
+    return k
+
+
+def _first_distinct(X: Floats, rows: Iterable[int], k: int) -> list[int]:
+    """The first `k` of those rows that hold different points, or as many as there are."""
+    found: dict[bytes, int] = {}
+    for row in rows:
+        found.setdefault((X[row] + 0.0).tobytes(), row)  # adding 0 turns −0 into 0
+        if len(found) == k:
+            break
+    return list(found.values())
 
 
 def starting_centers(
@@ -28,7 +38,8 @@ def starting_centers(
             raise ValueError(f"init has {len(centers)} centres, but k is {k}. Make them agree.")
         return centers.copy()
     if init == "random":
-        return points.X[rng.choice(len(points.X), k, replace=False)]
+        # Two centres on copies of one point would start as one, and soft methods never part them.
+        return points.X[_first_distinct(points.X, rng.permutation(len(points.X)), k)]
     if init == "k-means++":
         return plus_plus(points, k, rng)
     raise ValueError(f'init must be "random", "k-means++" or a (K, D) array, not {init!r}.')

@@ -13,7 +13,7 @@ from course_lib.em.votes import Votes
 from course_lib.validation import Floats
 
 
-@dataclass(repr=False, eq=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class CrowdModel:
     """`confusion` is (workers, true, said), and `priors` holds each class's share of the items.
 

@@ -3,7 +3,6 @@
 The two loops differ only in the steps that they hand to `iterate`; `confusion.py` holds the parts.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -114,7 +113,15 @@ def weighted_vote(votes: Votes, *, max_iter: int = 100) -> WeightedVote:
         return float(np.abs(after.params.confusion - before.params.confusion).max())
 
     start = perfect_workers(votes)
-    run = iterate(start, e_step, m_step, change=_forgetting(change), max_iter=max_iter, min_diff=0)
+    run = iterate(
+        start,
+        e_step,
+        m_step,
+        change=change,
+        max_iter=max_iter,
+        min_diff=0,
+        abridge=_without_large_tables,
+    )
     return WeightedVote(
         votes,
         run.hidden,
@@ -156,9 +163,10 @@ def dawid_skene(
         fit_model(votes, shares(votes.tally), smoothing),
         e_step,
         m_step,
-        change=_forgetting(objective_change),
+        change=objective_change,
         max_iter=max_iter,
         min_diff=1e-7 * votes.counts.data.sum() if min_diff is None else min_diff,
+        abridge=_without_large_tables,
     )
     return DawidSkene(
         votes,
@@ -177,19 +185,9 @@ def _penalty(model: CrowdModel, smoothing: float) -> float:
     return smoothing * float(np.log(model.confusion).sum() + np.log(model.priors).sum())
 
 
-Change = Callable[[Step[CrowdModel], Step[CrowdModel]], float]
-
-
-def _forgetting(change: Change) -> Change:
-    """Measure a round, then let go of the old tables if they are too large for the history."""
-
-    def measure(before: Step[CrowdModel], after: Step[CrowdModel]) -> float:
-        moved = change(before, after)
-        if before.params.confusion.size > MAX_REMEMBERED_ENTRIES:
-            before.params.confusion = np.empty((0, 0, 0))
-        return moved
-
-    return measure
+def _without_large_tables(model: CrowdModel) -> CrowdModel:
+    is_large = model.confusion.size > MAX_REMEMBERED_ENTRIES
+    return CrowdModel(np.empty((0, 0, 0)), model.priors) if is_large else model
 
 
 def _require_room(votes: Votes, *tables: str) -> None:

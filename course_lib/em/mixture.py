@@ -3,7 +3,7 @@
 `densities.py` makes the passes over the data, and `gaussians.py` holds the parameters.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,9 +15,10 @@ from course_lib.distances import Points, nearest_center
 from course_lib.em.densities import MOST_SHARPNESS, Expected, careful_moments, expect
 from course_lib.em.gaussians import Gaussians, Units, floored
 from course_lib.iteration import Iterated, iterate, objective_change
-from course_lib.validation import Floats, Integers, as_count, as_matrix, random_generator
+from course_lib.validation import Floats, Integers, as_matrix, random_generator
 
-MOST_HISTORY_BYTES = 4e9
+MAX_COVARIANCE_ENTRIES = 25_000_000  # 200 MB, of which a round needs several copies
+MAX_REMEMBERED_ENTRIES = 20_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -26,6 +27,7 @@ class Mixture(Iterated[Gaussians]):
 
     `log_likelihood` is summed over the points, and a lower `bic` is better. The history holds
     each round's `weights`, `means` and `covariances`, and their log-likelihood.
+    Covariances of over 20,000 numbers are left empty in all but its last step.
     """
 
     means: Floats
@@ -62,7 +64,7 @@ def gaussian_mixture(
 
     A component on one point would have infinite likelihood, so none may be narrower than a
     thousandth of the columns' widths, which leave out outliers and the gaps between clusters.
-    The history keeps K × D × D numbers a round, and a run that could need 4 GB is refused.
+    K × D × D may be at most 25 million.
 
     >>> fit = gaussian_mixture([[1], [2], [3], [20], [30]], 2, init=[[0], [20]])
     >>> fit.means.ravel().round(2), fit.covariances.ravel().round(2), fit.weights.round(2)
@@ -71,7 +73,7 @@ def gaussian_mixture(
     X = as_matrix(X)
     k = as_cluster_count(k, X)
     n_points, n_dims = X.shape
-    _require_history_fits(k, n_dims, as_count(max_iter, "max_iter", least=0))
+    _require_room(k, n_dims)
     units = Units(X)
     points = units.points(X)
     run = iterate(
@@ -81,6 +83,7 @@ def gaussian_mixture(
         change=objective_change,
         max_iter=max_iter,
         min_diff=1e-6 * n_points if min_diff is None else min_diff,
+        abridge=_without_large_covariances,
     )
     n_parameters = k * (1 + n_dims + n_dims * (n_dims + 1) // 2) - 1
     return Mixture(
@@ -128,11 +131,14 @@ def _start(X: Floats, k: int, init: str | ArrayLike | None, seed: int, units: Un
     return floored(np.full(k, 1 / k), centers * deviations, np.tile(shared, (k, 1, 1)), units)
 
 
-def _require_history_fits(k: int, n_dims: int, max_iter: int) -> None:
-    needed = 8 * k * n_dims**2 * (max_iter + 10)  # a round's working copies count as 10 more
-    if needed > MOST_HISTORY_BYTES:
+def _without_large_covariances(gaussians: Gaussians) -> Gaussians:
+    is_large = gaussians.whiteners.size > MAX_REMEMBERED_ENTRIES
+    return replace(gaussians, whiteners=gaussians.whiteners[:0].copy()) if is_large else gaussians
+
+
+def _require_room(k: int, n_dims: int) -> None:
+    if k * n_dims**2 > MAX_COVARIANCE_ENTRIES:
         raise ValueError(
-            f"X has {n_dims:,} columns, so {k} covariances for max_iter = {max_iter:,} rounds "
-            f"could need {needed / 1e9:,.1f} GB, and the limit is {MOST_HISTORY_BYTES / 1e9:g} GB. "
-            "Reduce the columns with cl.pca, or lower max_iter."
+            f"X has {n_dims:,} columns, so {k} covariances hold {k * n_dims**2:,} numbers, and the "
+            f"limit is {MAX_COVARIANCE_ENTRIES:,}. Reduce the columns with cl.pca."
         )

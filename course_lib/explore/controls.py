@@ -18,9 +18,18 @@ def ladder(label: str, values: Iterable[Any], value: Any) -> widgets.Widget:
 
 
 def choice(label: str, options: Iterable[Any], value: Any = None) -> widgets.Widget:
-    """A menu of options, or of (text, value) pairs. It starts at the first unless told."""
+    """A button for each option, or (text, value) pair. It starts at the first unless told.
+
+    Not a drop-down menu, whose arrow keys JupyterLab takes to move between cells.
+    """
     start = {} if value is None else {"value": value}
-    return widgets.Dropdown(options=list(options), **start, **_look(label))
+    return widgets.ToggleButtons(
+        options=list(options),
+        description=label,
+        style={"description_width": "initial", "button_width": "auto"},
+        layout={"margin": "0 16px 0 0", "flex_flow": "row", "align_items": "center"},
+        **start,
+    )
 
 
 def iteration(label: str = "iteration", *, at_end: bool = False) -> widgets.Widget:

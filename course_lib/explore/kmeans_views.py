@@ -125,7 +125,7 @@ def kmeans_shapes() -> Explorer:
     panels = [Panel(title, *FEATURES, (-7, 7), (-6, 6), equal=True) for title in titles]
 
     def draw(canvas: Canvas, k: int, noise: float, shape: str) -> str:
-        data = shapes[shape](noise=noise)  # type: ignore[operator]
+        data = shapes[shape](noise=noise)
         fit = renumbered(kmeans(data.X, k), data.labels)
         left, right = canvas.panels(*panels)
         marks.clusters(left, data.X, data.labels)

@@ -30,15 +30,18 @@ class Canvas:
 
         Add artists to them, but set nothing else: limits and labels come from the `Panel`.
         """
-        columns = columns or len(panels)
-        rows = tuple(panels[start : start + columns] for start in range(0, len(panels), columns))
-        self._current = self._background(rows)
+        self._current = self._background(in_rows(panels, columns))
         self._current.clear()
         return self._current.agg.figure.axes
 
     def picture(self, caption: str, alt: str) -> Picture:
         """What has been drawn since `panels`."""
         return Picture(self._current.render(), caption, alt)
+
+
+def in_rows(panels: tuple[Panel, ...], columns: int | None) -> Rows:
+    columns = columns or len(panels)
+    return tuple(panels[start : start + columns] for start in range(0, len(panels), columns))
 
 
 def lay_out(figure: Figure, rows: Rows) -> None:

@@ -108,7 +108,8 @@ class _Pixels(Artist):
         shrinks = width < self.source.width or height < self.source.height
         method = Image.Resampling.BOX if shrinks else Image.Resampling.NEAREST
         context = renderer.new_gc()
-        context.set_clip_rectangle(self.get_clip_box())  # type: ignore[arg-type]
+        context.set_clip_rectangle(self.get_clip_box())
         resized = np.array(self.source.resize((width, height), method))
-        renderer.draw_image(context, *np.minimum(corner, opposite), resized)
+        left, bottom = np.minimum(corner, opposite)
+        renderer.draw_image(context, left, bottom, resized)
         context.restore()

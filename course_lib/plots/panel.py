@@ -96,7 +96,7 @@ class Panel:
 
 def padded(values: ArrayLike, margin: float = 0.06) -> Limits:
     """Limits a little wider than the values."""
-    low, high = float(np.min(values)), float(np.max(values))  # type: ignore[arg-type]
+    low, high = float(np.min(values)), float(np.max(values))
     room = margin * (high - low) or 1
     return low - room, high + room
 

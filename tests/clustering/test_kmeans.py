@@ -156,3 +156,9 @@ def test_a_first_fit_loads_no_plotting_widget_or_table_library():
     code = "import sys, course_lib as cl; cl.kmeans([[0], [1]], 2); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"matplotlib", "ipywidgets", "pandas", "sklearn", "PIL"} & set(loaded)
+
+
+@given(seeds)
+def test_a_random_start_picks_distinct_points(seed):
+    start = cl.kmeans(column(*[0] * 20, 1, 2), 3, init="random", seed=seed).history[0].params
+    assert sorted(start.ravel()) == [0, 1, 2]

@@ -165,7 +165,7 @@ def test_memory_stays_a_small_multiple_of_the_data(n, d):
         (column(1, 2), 2, {"init": "best"}, "init must be"),
         (column(1, 2), 2, {"min_diff": -1}, "min_diff"),
         (column(1, 2), 2, {"max_iter": None}, "max_iter"),
-        (np.eye(3, 7000), 2, {}, "7,000 columns.*limit is 4 GB.*cl.pca"),
+        (np.eye(3, 7000), 2, {}, "7,000 columns.*limit is 25,000,000.*cl.pca"),
     ],
 )
 def test_bad_input(X, k, options, message):

@@ -13,7 +13,7 @@ every_explorer = pytest.mark.parametrize("name", cl.explore.__all__)
 
 
 def ends(control):
-    """The values to try: both ends of a slider or switch, and everything on a menu."""
+    """The values to try: both ends of a slider or switch, and every option of a choice."""
     if hasattr(control, "max"):
         return [control.min, control.max]
     if not hasattr(control, "options"):

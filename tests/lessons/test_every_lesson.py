@@ -5,10 +5,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from playwright.sync_api import expect
 
 import course_lib as cl
 from course_lib.exercises.quiz import all_quizzes
-from tests.browser import nudge, running_notebook
+from tests.browser import PATIENCE_MS, nudge, running_notebook
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -51,6 +52,10 @@ def test_sliders_and_quizzes_respond_in_jupyterlab(tmp_path):
         assert "K = 3" in explorer.inner_text()
         picture = explorer.locator("img").bounding_box()
         assert picture["x"] + picture["width"] <= 1280
+
+        before = explorer.locator("img").get_attribute("src")
+        explorer.get_by_role("button", name="informed").press("Space")
+        expect(explorer.locator("img")).not_to_have_attribute("src", before, timeout=PATIENCE_MS)
 
         explorer.locator(".widget-play button").first.click()
         explorer.get_by_text("the loop has converged").wait_for()

@@ -1,0 +1,167 @@
+"""The kernel's side of the slider benchmark: an explorer, and its twin built on `interact`.
+
+The twin runs the explorer's own drawing code and keeps its caches, but draws on a new pyplot
+figure, at the ordinary resolution. Where scikit-learn is the peer, each of our fits is replaced
+by scikit-learn's on the same arguments. The picture then uses our answer from a rehearsal.
+"""
+
+import json
+import sys
+import warnings
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
+import ipywidgets as widgets
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.display import display
+from skimage.segmentation import slic
+from sklearn import cluster, decomposition, manifold, metrics, mixture
+
+import course_lib as cl
+from course_lib.plots import style
+from course_lib.plots.canvas import in_rows, lay_out
+from course_lib.reduction.sparse import learn_atoms
+
+PRESSES = 4
+
+
+def their_kmeans(ours, X, k, init=None, **_):
+    options = {"n_init": 10} if init is None else {"n_init": 1, "init": init}
+    return cluster.KMeans(k, random_state=0, **options).fit(X)
+
+
+def their_choose_k(ours, X, ks):
+    for k in ks:
+        labels = their_kmeans(None, X, k).labels_
+        if k > 1:
+            metrics.silhouette_score(X, labels)
+
+
+PEERS = {
+    cl.kmeans: their_kmeans,
+    cl.choose_k: their_choose_k,
+    cl.silhouette: lambda ours, X, labels: metrics.silhouette_samples(X, labels),
+    cl.gaussian_mixture: lambda ours, X, k, **_: mixture.GaussianMixture(
+        k, max_iter=ours.n_iter, tol=0, init_params="k-means++", random_state=0
+    ).fit(X),
+    cl.communities: lambda ours, links, k, **_: cluster.SpectralClustering(
+        k, affinity="precomputed", random_state=0
+    ).fit(links.toarray()),
+    cl.superpixels: lambda ours, image, n, **options: slic(image, n, **options),
+    cl.pca: lambda ours, X, k: decomposition.PCA(k).fit_transform(X),
+    cl.sparse_encode: lambda ours, X, atoms, penalty, **_: decomposition.sparse_encode(
+        X, atoms, algorithm="lasso_cd", alpha=penalty
+    ),
+    learn_atoms: lambda ours, X, start, penalty, **_: decomposition.DictionaryLearning(
+        len(start), alpha=penalty, max_iter=ours.n_iter, fit_algorithm="cd", dict_init=start.copy()
+    ).fit(X),
+    cl.mds: lambda ours, table, k=2, **_: manifold.smacof(
+        table, n_components=k, n_init=1, max_iter=max(ours.n_iter, 1), eps=0, random_state=0
+    ),
+    cl.isomap: lambda ours, X, **options: manifold.Isomap(**options).fit(X),
+}
+
+
+class Fits:
+    """Our answers, recorded in a rehearsal and handed back after the peer has done the work."""
+
+    def __init__(self, peers):
+        self.answers = {}
+        self.stand_ins = [
+            (module, name, self.stand_in(value, peers[value]))
+            for path, module in list(sys.modules.items())
+            if path.startswith("course_lib.explore.") or path == "course_lib.reduction.mds"
+            for name, value in vars(module).items()
+            if any(value is function for function in peers)
+        ]
+
+    def stand_in(self, function, peer):
+        def call(*arguments, **options):
+            values = (*arguments, *options.values())
+            key = (
+                function,
+                *(hash(v.tobytes()) if type(v) is np.ndarray else repr(v) for v in values),
+            )
+            if self.rehearsing:
+                self.answers[key] = function(*arguments, **options)
+            else:
+                peer(self.answers[key], *arguments, **options)
+            return self.answers[key]
+
+        return call
+
+    @contextmanager
+    def swapped(self, rehearsing):
+        self.rehearsing = rehearsing
+        with ExitStack() as stack, warnings.catch_warnings(action="ignore"):
+            for module, name, stand_in in self.stand_ins:
+                stack.enter_context(patch.object(module, name, stand_in))
+            yield
+
+
+class PyplotCanvas:
+    def __init__(self, height):
+        self.size = (style.WIDTH / 72, height / 72)
+
+    def panels(self, *panels, columns=None):
+        figure = plt.figure(figsize=self.size, dpi=72)
+        lay_out(figure, in_rows(panels, columns))
+        return figure.axes
+
+
+def rehearse(explorer):
+    """Move each control to values not yet seen. Returns the key presses that do the same."""
+    presses = []
+    toggles = [n for n, c in explorer.controls.items() if isinstance(c, widgets.ToggleButton)]
+    for name, control in explorer.controls.items():
+        if name in toggles[PRESSES:] or isinstance(control, widgets.SelectMultiple):
+            continue
+        for key, attribute, value in _moves(control):
+            before = explorer.frame()
+            setattr(control, attribute, value)
+            button = value if isinstance(control, widgets.ToggleButtons) else 0
+            presses.append((name, button, key, explorer.frame() != before))
+    return presses
+
+
+def _moves(control):
+    if isinstance(control, widgets.ToggleButton):
+        return [("Space", "value", not control.value)]
+    if isinstance(control, widgets.ToggleButtons):
+        return [("Space", "index", n) for n in range(len(control.options)) if n != control.index]
+    if hasattr(control, "options"):
+        attribute, low, high, step = "index", 0, len(control.options) - 1, 1
+    else:
+        attribute, low, high, step = "value", control.min, control.max, control.step
+    at = getattr(control, attribute)
+    up, down = round((high - at) / step), round((at - low) / step)
+    sign = 1 if up >= min(down, PRESSES) else -1
+    key = "ArrowRight" if sign > 0 else "ArrowLeft"
+    count = min(PRESSES, up if sign > 0 else down)
+    return [(key, attribute, round(at + sign * step * (n + 1), 9)) for n in range(count)]
+
+
+def show(name, with_scikit_learn):
+    """Display the explorer and its twin, and print the key presses to try on both."""
+    make = getattr(cl.explore, name)
+    ours, twin, rehearsal = make(), make(), make()
+    fits = Fits(PEERS if with_scikit_learn else {})
+    with fits.swapped(rehearsing=True):
+        presses = rehearse(rehearsal)
+
+    def draw(**values):
+        with fits.swapped(rehearsing=False):
+            twin._fit_iteration_range()
+            values = {key: control.value for key, control in twin.controls.items()}
+            print(twin.draw(PyplotCanvas(twin.height), **values))
+        plt.show()
+
+    for key, control in twin.controls.items():
+        control.unobserve(twin._refresh, "value")
+        for widget in (control, ours.controls[key]):
+            widget.add_class(f"control-{key}")
+    peer = widgets.interactive(draw, **twin.controls)
+    peer.update()
+    display(ours.widget.add_class("side-ours"), peer.add_class("side-peer"))
+    print(f"PRESSES {json.dumps(presses)} END")

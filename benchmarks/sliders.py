@@ -1,0 +1,94 @@
+"""Key press to picture in Chromium, on a high-DPI screen, against `interact` with inline pyplot.
+
+Each control is moved to values that it has not had. A row gives the median for our slowest one.
+"""
+
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import nbformat
+from playwright.sync_api import Page
+
+import course_lib as cl
+from benchmarks.comparison import Row
+from tests.browser import run_all_cells, running_notebook
+
+KMEANS = ("kmeans_", "first_clusters", "penguin_clusters", "scaling_effect")
+LONGEST_SECONDS = 0.3
+
+STOPWATCH = """side => {
+    const image = () => side.querySelector("img"), before = image().src;
+    let pressed;
+    addEventListener("keydown", event => pressed = event.timeStamp, {once: true, capture: true});
+    window.lap = new Promise(resolve => {
+        const observer = new MutationObserver(async () => {
+            if (!image() || image().src === before) return;
+            observer.disconnect();
+            await image().decode();
+            resolve(performance.now() - pressed);
+        });
+        observer.observe(side, {subtree: true, childList: true, attributes: true});
+        setTimeout(() => resolve(null), 60000);
+    });
+}"""
+
+
+def seconds_by_control(page: Page, side: str, presses: list) -> dict[str, float]:
+    box, laps = page.locator(f".side-{side}"), defaultdict(list)
+    box.locator("img").scroll_into_view_if_needed()
+    for name, button, key, changes in presses:
+        control = f".control-{name}"
+        box.locator(f"{control} .noUi-handle, {control} button, button{control}").nth(
+            button
+        ).focus()
+        page.wait_for_timeout(150 if changes else 1000)
+        box.evaluate(STOPWATCH)
+        page.keyboard.press(key)
+        if changes:
+            laps[re.sub(r"email\d_w\d", "vote", name)].append(page.evaluate("lap") / 1000)
+        else:
+            page.wait_for_timeout(1000)
+    return {name: median(times) for name, times in laps.items()}
+
+
+def row(page: Page, name: str) -> Row:
+    is_kmeans = name.startswith(KMEANS)
+    page.evaluate(
+        "code => jupyterapp.shell.currentWidget.model.cells.get(1).sharedModel.setSource(code)",
+        f"show({name!r}, {not is_kmeans})",
+    )
+    run_all_cells(page)
+    printed = page.get_by_text(re.compile("PRESSES .* END")).inner_text()
+    presses = json.loads(printed.strip().removeprefix("PRESSES").removesuffix("END"))
+    ours, theirs = (seconds_by_control(page, side, presses) for side in ("ours", "peer"))
+    slowest = max(ours, key=ours.__getitem__)
+    return Row(
+        f"Slider `{name}`",
+        slowest,
+        "`interact`" if is_kmeans else "`interact`, scikit-learn",
+        5 if is_kmeans else 3,
+        ours[slowest],
+        theirs[slowest],
+        as_good=ours[slowest] < LONGEST_SECONDS,
+    )
+
+
+def rows() -> Iterator[Row]:
+    """Set SLIDERS to a pattern to time only some."""
+    root = str(Path(__file__).parents[1])
+    setup = f"import sys; sys.path.append({root!r}); from benchmarks._interact import show"
+    with TemporaryDirectory() as source, TemporaryDirectory() as scratch:
+        notebook = Path(source, "sliders.ipynb")
+        cells = [nbformat.v4.new_code_cell(code) for code in (setup, "None")]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), notebook)
+        with running_notebook(notebook, Path(scratch), height=900, sharpness=2) as page:
+            for name in cl.explore.__all__:
+                if re.search(os.environ.get("SLIDERS", ""), name):
+                    yield row(page, name)
