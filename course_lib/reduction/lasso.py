@@ -6,6 +6,7 @@ for all rows together, solves, checks each answer, and tries again for the rows 
 """
 
 import numpy as np
+from scipy.optimize import nnls
 
 from course_lib.distances import blocks, squared_norms
 from course_lib.validation import Floats
@@ -100,8 +101,6 @@ class Lasso:
         The best residual is the point nearest to x that matches no atom by more than the penalty.
         Lawson and Hanson (1974, chapter 23) find such a point by non-negative least squares.
         """
-        from scipy.optimize import nnls  # slow to import, and most data never get here
-
         length = np.sqrt(squared_norms(self.X[row]))
         excess = (np.concatenate([self.matches[row], -self.matches[row]]) - self.penalty) / length
         system = np.vstack([np.hstack([self.dictionary.T, -self.dictionary.T]), excess])

@@ -40,7 +40,7 @@ def sparse_encode(X: ArrayLike, dictionary: ArrayLike, penalty: float) -> Floats
     _as_atom_count(len(dictionary), "The number of rows in dictionary")
     penalty = as_amount(penalty, "penalty")
     if penalty == 0:
-        return np.linalg.lstsq(dictionary.T, X.T)[0].T
+        return np.asarray(np.linalg.lstsq(dictionary.T, X.T)[0].T, dtype=float)
     return Lasso(X, dictionary, penalty).solve(np.zeros((len(X), len(dictionary))))
 
 
@@ -57,8 +57,10 @@ def sparse_coding(
 
     From random atoms, codes and atoms are improved in turn, so ½‖X − ZB‖² + penalty · Σ|Z| never
     rises. The loop ends near a local minimum: after `max_iter` rounds, or once a round gains at
-    most `min_diff`, by default 1/100,000 of the starting objective. X, (N, D), is not centred.
-    The penalty is in X's units: a row shorter than it gets a code of zeros.
+    most `min_diff`, by default 1/100,000 of the starting objective. After that, the most
+    dispensable atom is moved for as long as refitting from there pays; each such move counts as one
+    round. X, (N, D), is not centred. The penalty is in X's units: a row shorter than it gets a code
+    of zeros.
 
     >>> fit = sparse_coding([[3, 4], [-6, -8]], n_atoms=1, penalty=1)
     >>> abs(fit.dictionary).round(3).tolist(), abs(fit.codes).round(3).tolist()
@@ -138,13 +140,13 @@ def improve_atoms(X: Floats, codes: Floats, dictionary: Floats) -> Floats:
     """Give each atom in turn the best unit direction, with the codes and other atoms held still."""
     atoms = dictionary.copy()
     together, targets = codes.T @ codes, codes.T @ X
-    unused = np.flatnonzero(together.diagonal() == 0)
+    unused = np.flatnonzero(together.diagonal() == 0).tolist()
     np.fill_diagonal(together, 0)
     for k in range(len(atoms)):
         _point_along(atoms[k], targets[k] - together[k] @ atoms)  # what the others leave over
 
     # An unused atom can move at no cost. Aim it at the worst-fitted row's error.
-    if len(unused):
+    if unused:
         residuals = X - codes @ atoms
         errors = squared_norms(residuals)
         for k in unused:
@@ -154,7 +156,7 @@ def improve_atoms(X: Floats, codes: Floats, dictionary: Floats) -> Floats:
 
 
 def _move_spare_atom(X: Floats, codes: Floats, dictionary: Floats) -> Floats:
-    """Aim the atom whose work its likest neighbour could best take over at the worst error."""
+    """Aim the most dispensable atom, one that is little used or has a twin, at the worst error."""
     likeness = (dictionary @ dictionary.T) ** 2
     np.fill_diagonal(likeness, 0)
     worth = squared_norms(codes.T) * (1 - likeness.max(axis=1))

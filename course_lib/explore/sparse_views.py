@@ -1,0 +1,211 @@
+"""Sliders for lesson 10: the penalty, one patch's code, a dictionary forming, and denoising."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.datasets.patches import grey_photo, photo_patches
+from course_lib.explore.controls import iteration, ladder, slider
+from course_lib.explore.explorer import Explorer
+from course_lib.iteration import Run
+from course_lib.plots import marks, style
+from course_lib.plots.canvas import Canvas
+from course_lib.plots.mosaics import around_grey, mosaic
+from course_lib.plots.panel import Panel
+from course_lib.reduction.denoising import psnr, rebuild_by_patches
+from course_lib.reduction.lasso import Lasso
+from course_lib.reduction.pca import pca
+from course_lib.reduction.sparse import (
+    learn_atoms,
+    random_atoms,
+    row_objectives,
+    sparse_coding,
+    sparse_encode,
+)
+from course_lib.validation import Floats, as_matrix, random_generator
+
+SIDE = 8
+ROUNDS, SAMPLE = 16, 800  # small enough to learn a dictionary anew at each move
+
+
+def l1_penalty(
+    *, soft_threshold: Callable | None = None, sparse_objective: Callable | None = None
+) -> Explorer:
+    """Sparse coding of one number x with the one atom 1: why the best code is often exactly 0.
+
+    Pass homework 5's `soft_threshold` and `sparse_objective` to draw the curves with them.
+
+    >>> l1_penalty().picture().caption
+    'With x = 2.0 and λ = 0.5, the best code is z = 1.5.'
+    """
+    grid, atom = np.arange(-30, 31)[:, None] / 10, np.ones((1, 1))
+    panels = (
+        Panel("The cost of each code", "code z", "½(x − z)² + λ|z|", (-3, 3), (0, 8)),
+        Panel("The best code for each x", "x", "best z", (-3, 3), (-3, 3)),
+    )
+
+    def draw(canvas: Canvas, penalty: float, x: float) -> str:
+        xs = np.vstack([grid, x])
+        codes = soft_threshold(xs, penalty) if soft_threshold else sparse_encode(xs, atom, penalty)
+        *curve, best = np.ravel(codes).round(9) + 0.0
+        objective = sparse_objective or row_objectives
+        *costs, least = (objective(x * atom, z * atom, atom, penalty) for z in [*grid[:, 0], best])
+        left, right = canvas.panels(*panels)
+        marks.line(left, grid, (x - grid) ** 2 / 2, style.GREY, ls="--", lw=1)
+        marks.line(left, grid, costs, style.BLUE, lw=2)
+        marks.dots(left, [(best, np.squeeze(least))], style.RED, 11, clip_on=False)
+        marks.line(right, grid, grid, style.GREY, ls="--", lw=1)
+        marks.line(right, grid, curve, style.BLUE, lw=2)
+        marks.dots(right, [(x, best)], style.RED, 11, clip_on=False)
+        marks.text(right, -2.8, 2.6, "dashed: without the penalty", ha="left")
+        verdict = f"z = {best:.1f}" if best else "exactly 0"
+        return f"With x = {x:.1f} and λ = {penalty:.1f}, the best code is {verdict}."
+
+    return Explorer(
+        draw,
+        {"penalty": slider("penalty λ", 0, 2.5, 0.5, 0.1), "x": slider("x", -3, 3, 2, 0.1)},
+        alt="Left: the cost of a code, a bowl with a corner at zero. "
+        "Right: the best code against x, flat at zero in the middle.",
+        height=320,
+    )
+
+
+def sparse_patch() -> Explorer:
+    """One patch of a photograph as a sum of a few atoms."""
+    atoms = _photo_atoms()
+    patches = photo_patches(200, seed=1)
+    patches = patches[np.argsort(-patches.std(axis=1))[:36:3]]  # twelve with clear contrast
+    panels = (
+        Panel("Patch", bare=True),
+        Panel("Rebuilt", bare=True),
+        Panel("The code", "atom", "z", (-1, len(atoms)), (-2.6, 2.6), width=2.4),
+        Panel("Its atoms (up to 9)", bare=True, width=1.3),
+    )
+
+    def draw(canvas: Canvas, penalty: float, patch: int) -> str:
+        x = patches[patch - 1 : patch]
+        (code,) = sparse_encode(x, atoms, penalty)
+        used = np.argsort(-np.abs(code))[: np.count_nonzero(code)]
+        before, after, stems, parts = canvas.panels(*panels)
+        for axes, row in (before, x), (after, code @ atoms):
+            mosaic(axes, 0.5 + row.reshape(1, SIDE, SIDE) / (2 * np.abs(x).max()))
+        tips = np.column_stack([np.arange(len(code)), code])
+        marks.dots(stems, tips[code == 0], size=2.5)
+        marks.segments(stems, tips[used] * (1, 0), tips[used], style.BLUE)
+        marks.dots(stems, tips[used], style.BLUE)
+        largest = np.ones((9, SIDE, SIDE))
+        terms = code[used[:9], None] * atoms[used[:9]]
+        largest[: len(terms)] = around_grey(terms.reshape(-1, SIDE, SIDE))
+        mosaic(parts, largest)
+        missed = np.sum((x - code @ atoms) ** 2) / np.sum(x**2)
+        return (
+            f"λ = {penalty}: the code uses {len(used)} of the {len(atoms)} atoms. "
+            f"The squared error is {missed:.0%} of the patch's squared length."
+        )
+
+    controls = {
+        "penalty": ladder("penalty λ", (0.002, 0.01, 0.05, 0.1, 0.2, 0.5, 1, 3), 0.2),
+        "patch": slider("patch", 1, len(patches), 1),
+    }
+    return Explorer(
+        draw,
+        controls,
+        alt="A patch, its rebuilt version, its code as spikes among zeros, and the atoms in use.",
+        height=260,
+    )
+
+
+def dictionary_steps(X: ArrayLike | None = None) -> Explorer:
+    """A dictionary forming round by round, from 800 of your (N, 64) patches or of photographs'.
+
+    Patches are 8 × 8, cut from images that run from 0 to 1, less their mean brightness.
+    """
+    data = photo_patches(SAMPLE) if X is None else as_matrix(X, n_columns=SIDE**2)
+    data = data[np.sort(random_generator(0).permutation(len(data))[:SAMPLE])]
+    jitter = random_generator(1).normal(size=data.shape)
+    without_atoms = np.sum(data**2 + (0.1 * jitter) ** 2) / 2
+    panels = (
+        Panel("The atoms", bare=True),
+        Panel("½‖X − ZB‖² + λ Σ|Z|", "round", "objective", (0, ROUNDS + 0.5), (0, without_atoms)),
+    )
+
+    @lru_cache(maxsize=32)
+    def run(atoms: int, penalty: float, noise: float) -> Run[Floats, Floats]:
+        start = random_atoms(atoms, SIDE**2)
+        return learn_atoms(data + noise * jitter, start, penalty, max_iter=ROUNDS)
+
+    def draw(canvas: Canvas, iteration: int, atoms: int, penalty: float, noise: float) -> str:
+        fit = run(atoms, penalty, noise)
+        objectives = [step.objective for step in fit.history]
+        left, right = canvas.panels(*panels)
+        mosaic(left, around_grey(fit.history[iteration].params.reshape(-1, SIDE, SIDE)))
+        marks.line(right, range(len(objectives)), objectives, style.FAINT)
+        marks.line(right, range(iteration + 1), objectives[: iteration + 1], marker="o", ms=4)
+        stage = f"Round {iteration}" if iteration else "The random start"
+        in_use = np.count_nonzero(fit.hidden) / len(data)
+        ending = f" A patch uses {in_use:.1f} of the {atoms} atoms, on average."
+        return f"{stage}: the objective is {objectives[iteration]:.0f}." + ending * (
+            iteration == fit.n_iter
+        )
+
+    controls = {
+        "iteration": iteration("round"),
+        "atoms": ladder("atoms", (4, 9, 16, 25, 36, 49, 64, 81), 49),
+        "penalty": ladder("penalty λ", (0.01, 0.05, 0.1, 0.2, 0.4, 0.8), 0.2),
+        "noise": slider("noise", 0, 0.1, 0, 0.02),
+    }
+    return Explorer(
+        draw,
+        controls,
+        last_iteration=lambda **settings: run(**settings).n_iter,
+        alt="Left: a grid of atoms that turn from noise into edges. Right: the falling objective.",
+    )
+
+
+def sparse_denoising() -> Explorer:
+    """A noisy photograph, cleaned patch by patch with K principal components and with atoms."""
+    clean = grey_photo("camera")[24:120, 80:176]
+    jitter = random_generator(0).normal(size=clean.shape)
+    atoms, components = _photo_atoms(), pca(photo_patches(2000), 40).components
+    panels = [Panel.for_image(clean.shape, name) for name in ("With noise", "PCA", "Sparse coding")]
+
+    def cleaned(noise: float, rebuild: Callable[[Floats], Floats]) -> Floats:
+        return rebuild_by_patches(clean + noise * jitter, rebuild, SIDE, stride=2)
+
+    @lru_cache(maxsize=32)
+    def with_atoms(noise: float, penalty: float) -> Floats:
+        def rebuild(patches: Floats) -> Floats:
+            # Rough codes give the same picture as exact ones, and take equally long at any setting.
+            lasso = Lasso(patches, atoms, penalty)
+            return lasso.approach(lasso.matches, np.zeros_like(lasso.matches), 40) @ atoms
+
+        return cleaned(noise, rebuild)
+
+    def draw(canvas: Canvas, noise: float, k: int, penalty: float) -> str:
+        by_pca = cleaned(noise, lambda patches: patches @ components[:k].T @ components[:k])
+        images = clean + noise * jitter, by_pca, with_atoms(noise, penalty)
+        for axes, image in zip(canvas.panels(*panels), images, strict=True):
+            marks.image(axes, image)
+        return (
+            "PSNR, where higher is better: {:.1f} dB with noise, {:.1f} dB after PCA, "
+            "and {:.1f} dB after sparse coding."
+        ).format(*(psnr(image, clean) for image in images))
+
+    controls = {
+        "noise": ladder("noise", (0.05, 0.1, 0.15, 0.2), 0.1),
+        "k": ladder("K for PCA", (1, 2, 4, 6, 9, 12, 16, 20, 30, 40), 12),
+        "penalty": ladder("penalty λ", (0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1), 0.1),
+    }
+    return Explorer(
+        draw,
+        controls,
+        alt="A man at a camera three times: with noise, cleaned by PCA, and by sparse coding.",
+        height=312,
+    )
+
+
+@cache
+def _photo_atoms() -> Floats:
+    return sparse_coding(photo_patches(2000), 64, 0.2, max_iter=40).dictionary

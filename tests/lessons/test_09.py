@@ -1,0 +1,111 @@
+"""What lesson 09, its notes and homework 5 say about PCA."""
+
+import numpy as np
+import pytest
+from scipy.ndimage import rotate
+from scipy.spatial.distance import cdist, pdist
+
+import course_lib as cl
+from course_lib.plots import style
+from course_lib.plots.canvas import Canvas
+from course_lib.plots.panel import Panel
+from course_lib.plots.thumbnails import thumbnails
+from tests.lessons import claims
+
+DIGITS, CANVAS = cl.datasets.digits(), Canvas()
+
+
+def numbers(explorer, **values):
+    """Those in the caption, with the controls set as given."""
+    caption = explorer.draw(CANVAS, **{n: c.value for n, c in explorer.controls.items()} | values)
+    return claims.numbers(caption)
+
+
+def has_like_neighbor(scores, labels):
+    return labels[cdist(scores, scores).argsort(axis=1)[:, 1]] == labels
+
+
+def test_some_digits_keep_to_themselves_and_others_mingle():
+    alike = has_like_neighbor(cl.pca(DIGITS.X, 2).scores, DIGITS.labels)
+    assert min(alike[DIGITS.labels == digit].mean() for digit in (0, 4, 6)) > 0.7
+    assert max(alike[DIGITS.labels == digit].mean() for digit in (5, 8)) < 0.4
+
+
+def test_noise_lowers_the_share_but_hardly_turns_the_line():
+    line = cl.explore.pca_line()
+    for noise, share in (0, 95), (0.6, 82):
+        kept = {angle: numbers(line, angle=angle, noise=noise)[1] for angle in range(0, 181, 5)}
+        assert kept[45] == max(kept.values()) == share
+    line.controls["angle"].value = 45
+    assert "No other setting does better" in line.picture().caption
+
+
+def test_the_portraits_differ_by_shirt_and_then_by_side():
+    faces = cl.datasets.faces()
+    fit = cl.pca(faces.X, 100)
+    shirt, side = fit.components[:2].reshape(2, *faces.image_shape)
+    assert np.sum(shirt[45:] ** 2) > 0.8
+    assert side[20:40, 18:28].mean() * side[20:40, 33:43].mean() < -1e-3
+    assert fit.explained_variance_ratio[4] < fit.explained_variance_ratio[0] / 8
+
+
+@pytest.mark.parametrize("data", ["digits", "faces"])
+def test_the_best_k_falls_as_the_noise_grows(data):
+    explorer = cl.explore.pca_rebuild()
+    best = [numbers(explorer, data=data, noise=noise)[-1] for noise in (0, 0.1, 0.2, 0.3, 0.4)]
+    assert best == sorted(best, reverse=True)
+    assert (best[0], best[-1]) == (384, 64)
+
+
+def test_the_turned_digit_goes_once_round_the_loop():
+    seven = cl.datasets.mnist().X[3502].reshape(28, 28)
+    turned = [rotate(seven, angle, reshape=False, order=1).ravel() for angle in range(0, 360, 3)]
+    angles = np.unwrap(np.arctan2(*cl.pca(turned, 2).scores.T))
+    assert abs(angles[-1] - angles[0]) == pytest.approx(2 * np.pi, abs=0.2)
+
+
+def test_two_scores_nearly_sort_four_kinds_of_cancer():
+    cells = cl.datasets.nci60()
+    chosen = np.isin(cells.labels, ["COLON", "LEUKEMIA", "MELANOMA", "RENAL"])
+    assert has_like_neighbor(cl.pca(cells.X, 2).scores[chosen], cells.labels[chosen]).mean() > 0.9
+
+
+def test_homework_5_question_1():
+    explorer = cl.explore.pca_rebuild(1 - DIGITS.X.reshape(-1, 8, 8))
+    for noise, best in (0, 64), (0.1, 32), (0.2, 16), (0.4, 8):
+        assert numbers(explorer, k=64, noise=noise)[2:] == pytest.approx([noise, best], abs=0.005)
+
+
+@pytest.mark.parametrize(
+    "yours",
+    [
+        {"principal_components": lambda X, k: np.eye(64)[:k]},
+        {"reconstruct": lambda X, components: 0 * X},
+    ],
+)
+def test_a_students_function_is_the_one_in_use(yours):
+    images = DIGITS.X.reshape(-1, 8, 8)
+    ours, theirs = cl.explore.pca_rebuild(images), cl.explore.pca_rebuild(images, **yours)
+    assert numbers(theirs)[2] > numbers(ours)[2]
+
+
+@pytest.mark.parametrize(
+    ("images", "message"),
+    [
+        (DIGITS.X, "reshape"),
+        (np.full((5, 2, 2), 255), "divide"),
+        (np.full((5, 2, 2), np.nan), "NaN"),
+    ],
+)
+def test_unfit_images_are_named(images, message):
+    with pytest.raises(ValueError, match=message):
+        cl.explore.pca_rebuild(images)
+
+
+def test_thumbnails_stay_inside_and_apart():
+    scores = cl.pca(DIGITS.X, 2).scores
+    (axes,) = Canvas().panels(Panel(xlim=(-1, 1), ylim=(1, -1)))
+    shown = thumbnails(axes, scores, DIGITS.X.reshape(-1, 8, 8), size=30)
+    assert len(shown) > 50
+    assert np.abs(scores[shown]).max() < 1
+    assert pdist(axes.transData.transform(scores[shown]), "chebyshev").min() > 30 * style.SHARPNESS
