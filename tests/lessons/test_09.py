@@ -1,5 +1,7 @@
 """What lesson 09, its notes and homework 5 say about PCA."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.ndimage import rotate
@@ -10,6 +12,7 @@ from course_lib.plots import style
 from course_lib.plots.canvas import Canvas
 from course_lib.plots.panel import Panel
 from course_lib.plots.thumbnails import thumbnails
+from course_lib.teaching.masters import solutions_of
 from tests.lessons import claims
 
 DIGITS, CANVAS = cl.datasets.digits(), Canvas()
@@ -70,8 +73,11 @@ def test_two_scores_nearly_sort_four_kinds_of_cancer():
     assert has_like_neighbor(cl.pca(cells.X, 2).scores[chosen], cells.labels[chosen]).mean() > 0.9
 
 
-def test_homework_5_question_1():
-    explorer = cl.explore.pca_rebuild(1 - DIGITS.X.reshape(-1, 8, 8))
+@pytest.mark.parametrize("solved", [(), ("principal_components", "reconstruct")])
+def test_homework_5_question_1(solved):
+    master = solutions_of(str(Path(__file__).parents[2] / "solutions" / "hw5_pca_sparse.py"))
+    yours = {name: getattr(master, name) for name in solved}
+    explorer = cl.explore.pca_rebuild(1 - DIGITS.X.reshape(-1, 8, 8), **yours)
     for noise, best in (0, 64), (0.1, 32), (0.2, 16), (0.4, 8):
         assert numbers(explorer, k=64, noise=noise)[2:] == pytest.approx([noise, best], abs=0.005)
 
