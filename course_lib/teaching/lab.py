@@ -12,7 +12,8 @@ from course_lib.teaching.delivery import RECORD, deliver
 from course_lib.teaching.lessons import TEMPLATES, homework_in, lessons_in, shipped_notebooks
 
 DEFAULT_FOLDER = Path("course-work")
-# Defaults that switch off all use of the network, and the style of lecture mode.
+# Defaults that switch off all use of the network, and the style and keys of lecture mode. The
+# deck's own keys wait for the notebook to have the focus, which JupyterLab gives to a cell.
 SETTINGS = TEMPLATES / "lab"
 
 

@@ -13,6 +13,11 @@ def slide(cell, kind="slide"):
     return cell
 
 
+def press(page, key, arrive_at):
+    page.keyboard.press(key)
+    page.wait_for_function(f"jupyterapp.shell.currentWidget.content.activeCellIndex == {arrive_at}")
+
+
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
     scratch = tmp_path_factory.mktemp("lecture")
@@ -42,10 +47,15 @@ def test_a_slider_is_live_in_the_deck_and_faulty_slides_are_noticed(page):
         assert "too wide" in wide
         assert "never shown" in lost
 
-        page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
+        page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
+        press(page, "Space", arrive_at=1)
         explorer = page.locator(".jp-Deck .jp-deck-mod-visible .course-explorer")
         nudge(explorer)
         assert explorer.is_visible(), "the arrow key also turned the slide"
+        press(page, "PageDown", arrive_at=2)
+        press(page, "ArrowRight", arrive_at=3)
+        press(page, "Shift+Space", arrive_at=2)
+        press(page, "ArrowLeft", arrive_at=1)
 
 
 @pytest.mark.parametrize("name", [path.name for path in lessons_in(shipped_notebooks())])
