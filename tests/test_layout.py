@@ -13,7 +13,7 @@ ALGORITHMS = {"clustering", "em", "reduction", "distances", "iteration", "result
 MAY_IMPORT = {
     **dict.fromkeys(ALGORITHMS, ALGORITHMS),
     "datasets": ALGORITHMS,
-    "plots": ALGORITHMS,
+    "plots": ALGORITHMS | {"datasets"},
     "explore": ALGORITHMS | {"plots", "datasets"},
     "exercises": set(),
     "teaching": {"exercises", "datasets"},

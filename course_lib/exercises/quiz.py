@@ -33,7 +33,8 @@ class Quiz:
             f"({letter}) {escape(option.text)}</summary>"
             f'<p style="margin: 4px 0 8px 18px; padding-left: 10px; border-left: 4px solid '
             f'{"#009E73" if option.right else "#D55E00"}">'
-            f"<b>{'Right.' if option.right else 'Not quite.'}</b> {escape(option.why)}</p></details>"
+            f"<b>{'Right.' if option.right else 'Not quite.'}</b> "
+            f"{escape(option.why)}</p></details>"
             for letter, option in zip(ascii_lowercase, self.options, strict=False)
         )
         return (
