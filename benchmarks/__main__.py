@@ -1,9 +1,11 @@
-"""Print the benchmark table: `python -m benchmarks [AREA ...]`. Each area has a `rows()`."""
+"""Print the benchmark table: `python -m benchmarks [AREA ...]`. Each area has its own file."""
 
 import sys
+import warnings
 from importlib import import_module
 from pathlib import Path
 
+from benchmarks import growth
 from benchmarks.comparison import Row
 
 AREAS = sorted({path.stem for path in Path(__file__).parent.glob("[!_]*.py")} - {"comparison"})
@@ -32,12 +34,16 @@ def cells(row: Row) -> tuple[str, ...]:
 def main(areas: list[str]) -> int:
     if unknown := set(areas) - set(AREAS):
         sys.exit(f"No such area: {', '.join(unknown)}. Choose from {', '.join(AREAS)}.")
+    warnings.filterwarnings("ignore", module="sklearn")
+    areas = areas or AREAS
     print(f"| {' | '.join(HEADER)} |\n{'|---' * len(HEADER)}|")
     all_good = True
-    for area in areas or AREAS:
+    for area in (area for area in areas if area != "growth"):
         for row in import_module(f"benchmarks.{area}").rows():
             print(f"| {' | '.join(cells(row))} |", flush=True)
             all_good &= row.as_good
+    if "growth" in areas:
+        growth.print_table()
     return 0 if all_good else 1
 
 

@@ -1,7 +1,7 @@
 """The kernel's side of the slider benchmark: an explorer, and its twin built on `interact`.
 
 The twin runs the explorer's own drawing code and keeps its caches, but draws on a new pyplot
-figure, at the ordinary resolution. Where scikit-learn is the peer, each of our fits is replaced
+figure, just as sharp. Where scikit-learn is the peer, each of our fits is replaced
 by scikit-learn's on the same arguments. The picture then uses our answer from a rehearsal.
 """
 
@@ -15,6 +15,7 @@ import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import display
+from matplotlib_inline.backend_inline import set_matplotlib_formats
 from skimage.segmentation import slic
 from sklearn import cluster, decomposition, manifold, metrics, mixture
 
@@ -144,6 +145,7 @@ def _moves(control):
 
 def show(name, with_scikit_learn):
     """Display the explorer and its twin, and print the key presses to try on both."""
+    set_matplotlib_formats("retina")
     make = getattr(cl.explore, name)
     ours, twin, rehearsal = make(), make(), make()
     fits = Fits(PEERS if with_scikit_learn else {})
@@ -152,13 +154,12 @@ def show(name, with_scikit_learn):
 
     def draw(**values):
         with fits.swapped(rehearsing=False):
-            twin._fit_iteration_range()
-            values = {key: control.value for key, control in twin.controls.items()}
-            print(twin.draw(PyplotCanvas(twin.height), **values))
+            print(twin.draw(PyplotCanvas(twin.height), **twin.values()))
         plt.show()
 
     for key, control in twin.controls.items():
         control.unobserve(twin._refresh, "value")
+        del control._value_metadata, control._index_metadata  # ordinary widgets again
         for widget in (control, ours.controls[key]):
             widget.add_class(f"control-{key}")
     peer = widgets.interactive(draw, **twin.controls)

@@ -1,6 +1,7 @@
 """Key press to picture in Chromium, on a high-DPI screen, against `interact` with inline pyplot.
 
-Each control is moved to values that it has not had. A row gives the median for our slowest one.
+Each control is moved to values that it has not had. A row gives the median of all key presses for a
+K-means explorer, and that of our slowest control for any other.
 """
 
 import json
@@ -39,7 +40,7 @@ STOPWATCH = """side => {
 }"""
 
 
-def seconds_by_control(page: Page, side: str, presses: list) -> dict[str, float]:
+def seconds_by_control(page: Page, side: str, presses: list) -> dict[str, list[float]]:
     box, laps = page.locator(f".side-{side}"), defaultdict(list)
     box.locator("img").scroll_into_view_if_needed()
     for name, button, key, changes in presses:
@@ -47,14 +48,14 @@ def seconds_by_control(page: Page, side: str, presses: list) -> dict[str, float]
         box.locator(f"{control} .noUi-handle, {control} button, button{control}").nth(
             button
         ).focus()
-        page.wait_for_timeout(150 if changes else 1000)
+        page.wait_for_timeout(300)
         box.evaluate(STOPWATCH)
         page.keyboard.press(key)
         if changes:
             laps[re.sub(r"email\d_w\d", "vote", name)].append(page.evaluate("lap") / 1000)
         else:
             page.wait_for_timeout(1000)
-    return {name: median(times) for name, times in laps.items()}
+    return laps
 
 
 def row(page: Page, name: str) -> Row:
@@ -67,15 +68,15 @@ def row(page: Page, name: str) -> Row:
     printed = page.get_by_text(re.compile("PRESSES .* END")).inner_text()
     presses = json.loads(printed.strip().removeprefix("PRESSES").removesuffix("END"))
     ours, theirs = (seconds_by_control(page, side, presses) for side in ("ours", "peer"))
-    slowest = max(ours, key=ours.__getitem__)
+    slowest = max(ours, key=lambda control: median(ours[control]))
+    controls = list(ours) if is_kmeans else [slowest]
     return Row(
         f"Slider `{name}`",
-        slowest,
+        ", ".join(controls),
         "`interact`" if is_kmeans else "`interact`, scikit-learn",
         5 if is_kmeans else 3,
-        ours[slowest],
-        theirs[slowest],
-        as_good=ours[slowest] < LONGEST_SECONDS,
+        *(median(lap for control in controls for lap in laps[control]) for laps in (ours, theirs)),
+        as_good=median(ours[slowest]) < LONGEST_SECONDS,
     )
 
 
@@ -88,7 +89,7 @@ def rows() -> Iterator[Row]:
         cells = [nbformat.v4.new_code_cell(code) for code in (setup, "None")]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), notebook)
-        with running_notebook(notebook, Path(scratch), height=900, sharpness=2) as page:
+        with running_notebook(notebook, Path(scratch), sharpness=2) as page:
             for name in cl.explore.__all__:
                 if re.search(os.environ.get("SLIDERS", ""), name):
                     yield row(page, name)

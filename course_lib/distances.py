@@ -35,7 +35,7 @@ def squared_norms(rows: Floats) -> Floats:
 
 def squared_distances(A: Floats, B: Floats) -> Floats:
     """(len(A), len(B)) squared distances from plain differences, so exact to the last digits."""
-    from scipy.spatial.distance import cdist  # slow to import, and K-means seldom gets here
+    from scipy.spatial.distance import cdist  # slow to import, and small fits seldom get here
 
     return cdist(A, B, "sqeuclidean")
 
@@ -45,63 +45,88 @@ def spread(X: Floats) -> float:
     return float(np.sqrt(squared_norms(X - X.mean(axis=0)).mean()))
 
 
+def _point_terms(X: Floats, origin: Floats, unit: float = 1, dtype: type = float) -> Floats:
+    """Rows (x, ‖x‖², 1). Times `_center_terms`' (−2c, 1, ‖c‖²), they give squared distances."""
+    terms = np.ones((len(X), X.shape[1] + 2), dtype)
+    for block in blocks(*X.shape):
+        centered = (X[block] - origin) / unit
+        terms[block, :-2], terms[block, -2] = centered, squared_norms(centered)
+    return terms
+
+
+def _center_terms(centered: Floats) -> Floats:
+    terms = np.ones((len(centered), centered.shape[1] + 2))
+    terms[:, :-2], terms[:, -1] = -2 * centered, squared_norms(centered)
+    return terms
+
+
 class Points:
-    """A data set, prepared for measuring its distances to many sets of centres."""
+    """A data set, prepared for measuring many distances."""
 
     def __init__(self, X: Floats) -> None:
-        n_points, n_dims = X.shape
         self.X = X
-        self.origin = np.ones(n_points) @ X / n_points
-        # Rows (x, ‖x‖², 1), times rows (−2c, 1, ‖c‖²), give whole squared distances.
-        self.terms = np.empty((n_points, n_dims + 2))
-        centered = np.subtract(X, self.origin, out=self.terms[:, :n_dims])
-        self.terms[:, -2] = norms = squared_norms(centered)
-        self.terms[:, -1] = 1
-        self.spread = float(np.sqrt(norms.mean()))
-        # A bound on the product's error, for centres no farther out than the data.
-        self.rounding = float(8 * (n_dims + 2) * np.finfo(float).eps * norms.max())
-
-    def center_terms(self, centers: Floats) -> Floats:
-        """The other factor of the product: `terms @ center_terms(centers).T` is (N, K)."""
-        centered = centers - self.origin
-        terms = np.ones((len(centers), centers.shape[1] + 2))
-        terms[:, :-2] = -2 * centered
-        terms[:, -1] = squared_norms(centered)
-        return terms
+        self.origin = np.ones(len(X)) @ X / len(X)
 
     @cached_property
-    def _terms_as_centers(self) -> Floats:
-        return self.center_terms(self.X)
+    def _fine(self) -> Floats:
+        return _point_terms(self.X, self.origin)
 
-    def between(self, rows: slice, columns: slice) -> Floats:
-        """The distances (not squared) from one run of the points to another."""
-        squared = self.terms[rows] @ self._terms_as_centers[columns].T
+    @cached_property
+    def rounding(self) -> float:
+        """A bound on the error of `squared_between`."""
+        return float(8 * self._fine.shape[1] * np.finfo(float).eps * self._fine[:, -2].max())
+
+    @cached_property
+    def _coarse(self) -> tuple[Floats, float]:
+        """Single precision is twice as quick, and enough to see most points' nearest centre."""
+        unit = max(self.X.max() - self.origin.min(), self.origin.max() - self.X.min()) or 1.0
+        return _point_terms(self.X, self.origin, unit, np.float32), unit
+
+    def squared_between(self, rows: slice, columns: slice) -> Floats:
+        """The squared distances from one run of the points to another."""
+        squared = _center_terms(self._fine[rows, :-2]) @ self._fine[columns].T
         blurred = 1e5 * self.rounding
         if squared.min() <= blurred:
             i, j = np.divmod(np.flatnonzero(squared <= blurred), squared.shape[1])
-            if len(i) > squared.size // 16:
-                squared = squared_distances(self.X[rows], self.X[columns])
-            else:
-                squared[i, j] = squared_norms(self.X[rows][i] - self.X[columns][j])
+            if len(i) > 16 + squared.size // 16:
+                return squared_distances(self.X[rows], self.X[columns])
+            squared[i, j] = squared_norms(self.X[rows][i] - self.X[columns][j])
+        return squared
+
+    def between(self, rows: slice, columns: slice) -> Floats:
+        """The distances from one run of the points to another."""
+        squared = self.squared_between(rows, columns)
         return np.sqrt(squared, out=squared)
 
     def nearest_two(self, centers: Floats, rows: Integers) -> tuple[Integers, Floats, Floats]:
         """For those rows: the nearest centre, and the squared distances to it and to the next.
 
-        Ties go to the lowest centre. The distances are right to within `rounding`.
+        The centre is exact, with ties going to the lowest. The distances are close bounds: the
+        first is never too small, and the second never too large.
         """
-        center_terms = self.center_terms(centers)
-        labels = np.empty(len(rows), dtype=np.intp)
-        nearest, second = np.empty((2, len(rows)))
-        for block in blocks(len(rows), len(centers)):
-            squared = center_terms @ self.terms.take(rows[block], axis=0).T
-            labels[block], nearest[block], second[block] = _two_smallest(squared)
-        close = np.flatnonzero(second <= nearest * (1 + 1e-9) + 1e3 * self.rounding)
-        for block in blocks(len(close), centers.size):
+        terms, unit = self._coarse
+        offsets = centers - self.origin
+        labels, (nearest, second, norms) = np.zeros(len(rows), np.intp), np.zeros((3, len(rows)))
+        if np.abs(offsets).max() < 1e12 * unit:  # farther centres would overflow
+            center_terms = _center_terms(offsets / unit).astype(np.float32)
+            for block in blocks(len(rows), (len(centers) + terms.shape[1]) // 3):
+                chosen = terms.take(rows[block], axis=0)
+                labels[block], nearest[block], second[block] = _two_smallest(
+                    center_terms @ chosen.T
+                )
+                norms[block] = chosen[:, -2]
+        # A product errs by at most error · (‖x‖ + ‖c‖)², and ‖c‖ ≤ ‖x‖ + the distance.
+        error = (terms.shape[1] + 2) * 2.0**-24
+        slack = norms * (8 * error * unit**2) + 1e-30 * unit**2
+        nearest = nearest * ((1 + 2 * error) * unit**2) + slack
+        second = second * ((1 - 2 * error) * unit**2) - slack
+        close = np.flatnonzero(second <= nearest)
+        for block in blocks(len(close), len(centers)):
             redo = close[block]
-            squared = squared_norms(centers[:, None] - self.X[rows[redo]])
+            squared = squared_distances(centers, self.X[rows[redo]])
             labels[redo], nearest[redo], second[redo] = _two_smallest(squared)
-        return labels, np.maximum(nearest, 0), second
+            second[redo] *= 1 - 1e-12
+        return labels, nearest, second
 
 
 def _two_smallest(table: Floats) -> tuple[Integers, Floats, Floats]:
@@ -122,6 +147,10 @@ def nearest_center(X: Floats, centers: Floats) -> Integers:
 
 def group_sums(rows: Floats, labels: Integers, n_groups: int) -> Floats:
     """(n_groups, D) sums of the rows that share a label."""
-    n_dims = rows.shape[1]
-    cells = labels[:, None] * n_dims + np.arange(n_dims)
-    return np.bincount(cells.ravel(), rows.ravel(), n_groups * n_dims).reshape(n_groups, n_dims)  # type: ignore[return-value]
+    if n_groups > rows.shape[1]:
+        return np.column_stack([np.bincount(labels, column, n_groups) for column in rows.T])
+    # With many columns, a product with a table of zeros and ones is quicker.
+    sums = np.zeros((n_groups, rows.shape[1]))
+    for block in blocks(len(rows), n_groups):
+        sums += (labels[block] == np.arange(n_groups)[:, None]).astype(float) @ rows[block]
+    return sums

@@ -36,9 +36,10 @@ class Partition:
         labels, self.margins[unsure] = self._measure(unsure)
         changed = labels != self.labels[unsure]
         movers = unsure[changed]
-        self._tally(movers, -1)
-        self.labels[movers] = labels[changed]
-        self._tally(movers, +1)
+        if len(movers):
+            self._tally(movers, -1)
+            self.labels[movers] = labels[changed]
+            self._tally(movers, +1)
         # Corrections are only as exact as the total that they started from.
         if self.inertia < 1e-3 * self._counted_inertia:
             self.recount()
@@ -65,14 +66,15 @@ class Partition:
 
     def _measure(self, rows: Integers) -> tuple[Integers, Floats]:
         labels, nearest, second = self.points.nearest_two(self.centers, rows)
-        return labels, np.sqrt(second) - np.sqrt(nearest) - 2 * self.points.rounding**0.5
+        return labels, np.sqrt(second) - np.sqrt(nearest)
 
     def _tally(self, rows: Integers, sign: int) -> None:
         """Add those points to their clusters' totals, or take them out."""
         k, n_dims = self.centers.shape
         for block in blocks(len(rows), n_dims):
             labels = self.labels[rows[block]]
-            offsets = self.points.X.take(rows[block], axis=0) - self.centers.take(labels, axis=0)
+            offsets = self.points.X.take(rows[block], axis=0)
+            offsets -= self.centers.take(labels, axis=0)
             self.sizes += sign * np.bincount(labels, minlength=k)
             self.pulls += sign * group_sums(offsets, labels, k)
-            self.inertia += sign * float(np.vdot(offsets, offsets))
+            self.inertia += sign * float(np.einsum("nd,nd->", offsets, offsets))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.distances import Points, squared_norms
+from course_lib.distances import Points
 from course_lib.validation import Floats, as_count, as_matrix
 
 
@@ -51,10 +51,8 @@ def plus_plus(points: Points, k: int, rng: np.random.Generator) -> Floats:
     chosen = [int(rng.integers(len(X)))]
     squared = np.full(len(X), np.inf)
     for _ in range(k - 1):
-        to_latest = points.terms @ points.center_terms(X[chosen[-1:]])[0]
-        close = np.flatnonzero(to_latest <= 1e3 * points.rounding)
-        to_latest[close] = squared_norms(X[close] - X[chosen[-1]])
-        np.minimum(squared, to_latest, out=squared)
+        latest = slice(chosen[-1], chosen[-1] + 1)
+        np.minimum(squared, points.squared_between(latest, slice(None))[0], out=squared)
         totals = squared.cumsum()
         chosen.append(int(totals.searchsorted((1 - rng.random()) * totals[-1])))
     return X[chosen]

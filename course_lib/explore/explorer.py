@@ -52,10 +52,13 @@ class Explorer:
         self._screen = widgets.HTML(layout={"margin": "0"})
         self._outcome: Picture | Exception
         self._refreshing = False
+        self._play = widgets.Play(interval=450, show_repeat=False, layout={"flex": "none"})
 
         shown = dict(controls)
         if "iteration" in controls:
-            shown["iteration"] = _with_play_button(controls["iteration"])
+            shown["iteration"] = widgets.HBox([self._play, controls["iteration"]])
+            # Linked in the browser, which sends a busy kernel only the latest value.
+            widgets.jsdlink((self._play, "value"), (controls["iteration"], "value"))
         bar = widgets.Box(
             arrange(shown) if arrange else list(shown.values()),
             layout={"flex_flow": "row wrap", "max_width": f"{style.WIDTH}px"},
@@ -65,6 +68,8 @@ class Explorer:
         self._refresh()
         for control in controls.values():
             control.observe(self._refresh, "value")
+            # No echo of each move back to the browser: the picture would queue behind it.
+            control._value_metadata = control._index_metadata = {"echo_update": False}
 
     def picture(self) -> Picture:
         """The current picture. If drawing it failed, this raises that error."""
@@ -82,26 +87,32 @@ class Explorer:
             return
         self._refreshing = True
         try:
-            self._fit_iteration_range()
-            values = {name: control.value for name, control in self.controls.items()}
-            self._outcome = self._canvas.picture(self.draw(self._canvas, **values), self._alt)
-            self._screen.value = self._outcome.html(self.frame(), "jpeg")
+            # Changes to the iteration slider are held back, so that the picture travels first.
+            with self.controls.get("iteration", self.widget).hold_sync():
+                values = self.values()
+                self._outcome = self._canvas.picture(self.draw(self._canvas, **values), self._alt)
+                self._screen.value = self._outcome.html(self.frame(), "jpeg")
         except Exception as error:  # ipywidgets would hide it in the log
             self._outcome = error
             self._screen.value = self._notice(error)
         finally:
             self._refreshing = False
+        if "iteration" in self.controls:
+            with self._play.hold_sync():
+                self._play.max = self.controls["iteration"].max
+                if not self._play.playing:  # while it plays it is ahead, and must stay there
+                    self._play.value = self.controls["iteration"].value
 
-    def _fit_iteration_range(self) -> None:
-        if self._last_iteration is None:
-            return
-        others = {name: c.value for name, c in self.controls.items() if name != "iteration"}
-        slider = self.controls["iteration"]
-        # A reader who is looking at the end of one run wants the end of the next.
-        at_end = slider.value == slider.max
-        slider.max = max(self._last_iteration(**others), 1)
-        if at_end:
-            slider.value = slider.max
+    def values(self) -> dict[str, Any]:
+        """Each control's value, once the iteration slider spans the run that the others choose."""
+        values = {name: c.value for name, c in self.controls.items() if name != "iteration"}
+        if self._last_iteration is not None:
+            slider = self.controls["iteration"]
+            # A reader who is looking at the end of one run wants the end of the next.
+            at_end = slider.value == slider.max
+            slider.max = max(self._last_iteration(**values), 1)
+            slider.value = values["iteration"] = slider.max if at_end else slider.value
+        return values
 
     def _notice(self, error: Exception) -> str:
         return (
@@ -130,11 +141,3 @@ def _explain(error: Exception) -> str:
         return f"No picture yet: {function} is not attempted. Write it, then run this cell again."
     place = f"\nThis happened in your function {function}, at line {line}." if yours else ""
     return f"The picture could not be drawn. {type(error).__name__}: {error}{place}"
-
-
-def _with_play_button(slider: widgets.Widget) -> widgets.Widget:
-    play = widgets.Play(interval=450, show_repeat=False, layout={"width": "auto", "flex": "none"})
-    widgets.dlink((slider, "max"), (play, "max"))
-    # Linked in the browser, which sends a busy kernel only the latest value.
-    widgets.jslink((slider, "value"), (play, "value"))
-    return widgets.HBox([play, slider])

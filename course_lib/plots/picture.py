@@ -24,9 +24,9 @@ class Picture:
         self.image.convert("RGB").save(path)
 
     def jpeg(self) -> bytes:
-        """Several times quicker to encode than PNG; no subsampling keeps small dots' colours."""
+        """Several times quicker than PNG, both to encode and for the browser to show."""
         buffer = BytesIO()
-        self.image.save(buffer, "JPEG", quality=85, subsampling=0)
+        self.image.save(buffer, "JPEG", quality=85)
         return buffer.getvalue()
 
     def html(self, data: bytes, kind: str) -> str:

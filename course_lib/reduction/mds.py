@@ -115,10 +115,10 @@ def springs(distances: Floats, Z: Floats) -> tuple[Floats, float]:
     sums = np.zeros_like(padded)
     shortest = 1e-10 * spread(Z) or 1.0  # points in one place have no direction to push in
     stress = 0.0
-    for rows, columns in triangle_tiles(len(Z), side=192):
+    for rows, columns in triangle_tiles(len(Z), side=160):
         lengths = cdist(Z[rows], Z[columns])
         errors = distances[rows, columns] - lengths
-        stress += float(np.vdot(errors, errors)) / (2 if rows == columns else 1)
+        stress += float(np.vecdot(errors, errors).sum()) / (2 if rows == columns else 1)
         weights = np.divide(errors, np.maximum(lengths, shortest, out=lengths), out=errors)
         sums[rows] += weights @ padded[columns]
         if rows != columns:

@@ -54,14 +54,13 @@ def neighbors_to_join(X: Floats, parts: Integers, n_neighbors: int) -> int:
 def _squared_rows(X: Floats, n_neighbors: int) -> Iterator[tuple[slice, Floats, Floats]]:
     """Blocks of rows, with their squared distances to all points and to their last neighbour."""
     points = Points(X)
-    others = points.center_terms(X).T
 
     def reach(rows: slice, squared: Floats) -> Floats:
         np.fill_diagonal(squared[:, rows], np.inf)  # a point is not its own neighbour
         return np.partition(squared, n_neighbors - 1)[:, n_neighbors - 1]
 
     for rows in blocks(len(X), len(X) // 4 + 1):
-        squared = points.terms[rows] @ others
+        squared = points.squared_between(rows, slice(None))
         last = reach(rows, squared)
         if points.rounding > (TIE - 1) * last.min():  # rounding could decide who is a neighbour
             squared = squared_distances(X[rows], X)
