@@ -51,7 +51,11 @@ def run(*queues: Sequence[Command]) -> tuple[float, float]:
 
     def work_through(queue: Sequence[Command]) -> float:
         for folder, command in queue:
-            subprocess.run(command, cwd=folder, env=ENVIRONMENT, check=True, capture_output=True)
+            done = subprocess.run(
+                command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
+            )
+            if done.returncode:
+                raise RuntimeError(f"{command} failed:\n{done.stderr[-3000:]}")
         return time.perf_counter()
 
     start, peak = time.perf_counter(), 0

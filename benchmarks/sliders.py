@@ -35,7 +35,7 @@ STOPWATCH = """side => {
             resolve(performance.now() - pressed);
         });
         observer.observe(side, {subtree: true, childList: true, attributes: true});
-        setTimeout(() => resolve(null), 60000);
+        setTimeout(() => resolve(null), 20000);
     });
 }"""
 

@@ -53,23 +53,24 @@ class Explorer:
         self._outcome: Picture | Exception
         self._refreshing = False
         self._play = widgets.Play(interval=450, show_repeat=False, layout={"flex": "none"})
+        self._refresh()
 
         shown = dict(controls)
         if "iteration" in controls:
             shown["iteration"] = widgets.HBox([self._play, controls["iteration"]])
             # Linked in the browser, which sends a busy kernel only the latest value.
-            widgets.jsdlink((self._play, "value"), (controls["iteration"], "value"))
+            widgets.jslink((controls["iteration"], "value"), (self._play, "value"))
         bar = widgets.Box(
             arrange(shown) if arrange else list(shown.values()),
             layout={"flex_flow": "row wrap", "max_width": f"{style.WIDTH}px"},
         )
         self.widget = widgets.VBox([bar, self._screen])
         self.widget.add_class("course-explorer")
-        self._refresh()
         for control in controls.values():
             control.observe(self._refresh, "value")
+        for moved in (*controls.values(), self._play):
             # No echo of each move back to the browser: the picture would queue behind it.
-            control._value_metadata = control._index_metadata = {"echo_update": False}
+            moved._value_metadata = moved._index_metadata = {"echo_update": False}
 
     def picture(self) -> Picture:
         """The current picture. If drawing it failed, this raises that error."""
@@ -88,7 +89,7 @@ class Explorer:
         self._refreshing = True
         try:
             # Changes to the iteration slider are held back, so that the picture travels first.
-            with self.controls.get("iteration", self.widget).hold_sync():
+            with self.controls.get("iteration", self._play).hold_sync():
                 values = self.values()
                 self._outcome = self._canvas.picture(self.draw(self._canvas, **values), self._alt)
                 self._screen.value = self._outcome.html(self.frame(), "jpeg")
@@ -98,10 +99,7 @@ class Explorer:
         finally:
             self._refreshing = False
         if "iteration" in self.controls:
-            with self._play.hold_sync():
-                self._play.max = self.controls["iteration"].max
-                if not self._play.playing:  # while it plays it is ahead, and must stay there
-                    self._play.value = self.controls["iteration"].value
+            self._play.max = self.controls["iteration"].max
 
     def values(self) -> dict[str, Any]:
         """Each control's value, once the iteration slider spans the run that the others choose."""
