@@ -30,7 +30,7 @@ def imports(part):
                 yield from (alias.name.split(".") for alias in node.names)
 
 
-@pytest.mark.parametrize("part", MAY_IMPORT)
+@pytest.mark.parametrize("part", sorted(MAY_IMPORT))
 def test_imports_point_one_way(part):
     inside = {name[1] for name in imports(part) if name[0] == "course_lib" and name[1:]}
     outside = {name[0] for name in imports(part)} - {"course_lib"} - sys.stdlib_module_names
