@@ -18,6 +18,8 @@ def as_matrix(values: ArrayLike, name: str = "X", *, n_columns: int | None = Non
     """`values` as a finite float64 table, one row per point. It may share memory with `values`."""
     try:
         table = np.asarray(values)
+        if np.ma.is_masked(values):
+            table = np.where(np.ma.getmask(values), np.nan, table)
     except ValueError:
         raise ValueError(f"{name} has rows of different lengths. Make them equally long.") from None
     if table.ndim != 2:
@@ -52,6 +54,23 @@ def as_matrix(values: ArrayLike, name: str = "X", *, n_columns: int | None = Non
             "drop that row or replace the value."
         )
     return table
+
+
+def column_names(values: Any) -> tuple[Any, ...]:
+    """A DataFrame's column names, or none for an array."""
+    return tuple(getattr(values, "columns", ()))
+
+
+def as_matrix_like(values: Any, names: tuple[Any, ...], n_columns: int, name: str = "X") -> Floats:
+    """New rows for a fitted model. Where both have column names, they are matched by name."""
+    table, given = as_matrix(values, name, n_columns=n_columns), column_names(values)
+    if not names or not given or given == names:
+        return table
+    if set(given) != set(names) or len(set(given)) < len(given):
+        raise ValueError(
+            f"{name} has the columns {list(given)}, but the fit had {list(names)}. Rename them."
+        )
+    return table[:, [given.index(column) for column in names]]
 
 
 def as_count(

@@ -1,7 +1,7 @@
 """Evidence for the number of clusters: the elbow of the loss, and the mean silhouette."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from course_lib.clustering.seeding import as_cluster_count
 from course_lib.clustering.silhouette import require_comparable, silhouette
 from course_lib.distances import squared_norms
 from course_lib.results import Result
-from course_lib.validation import Floats, Integers, as_matrix
+from course_lib.validation import Floats, Integers, as_matrix, column_names
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,7 +37,7 @@ def choose_k(X: ArrayLike, ks: Iterable[int] = range(1, 9), *, seed: int = 0) ->
     >>> choice.elbow, choice.best_k
     (2, 2)
     """
-    X = as_matrix(X)
+    X, columns = as_matrix(X), column_names(X)
     require_comparable(X)
     counts = sorted({as_cluster_count(k, X) for k in ks}) if isinstance(ks, Iterable) else []
     if not counts:
@@ -48,7 +48,7 @@ def choose_k(X: ArrayLike, ks: Iterable[int] = range(1, 9), *, seed: int = 0) ->
         if fits and fit.inertia > fits[-1].inertia:
             # A local minimum. The last fit with extra centres can only do better than it did.
             fit = kmeans(X, k, init=np.resize(fits[-1].centers, (k, X.shape[1])))
-        fits.append(fit)
+        fits.append(replace(fit, columns=columns))
     inertia = np.array([fit.inertia for fit in fits])
     scores = np.array(
         [silhouette(X, fit.labels).mean() if len(fit.centers) > 1 else np.nan for fit in fits]

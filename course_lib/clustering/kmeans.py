@@ -4,7 +4,8 @@
 `search.py` leaves local minima.
 """
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 
 from numpy.typing import ArrayLike
 
@@ -14,7 +15,14 @@ from course_lib.clustering.search import search
 from course_lib.clustering.seeding import as_cluster_count, plus_plus, starting_centers
 from course_lib.distances import Points, nearest_center
 from course_lib.iteration import Iterated
-from course_lib.validation import Floats, Integers, as_matrix, random_generator
+from course_lib.validation import (
+    Floats,
+    Integers,
+    as_matrix,
+    as_matrix_like,
+    column_names,
+    random_generator,
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -24,10 +32,11 @@ class KMeans(Iterated[Floats]):
     centers: Floats
     labels: Integers
     inertia: float
+    columns: tuple[Hashable, ...] = field(default=(), repr=False)
 
     def predict(self, X: ArrayLike) -> Integers:
         """The nearest centre for each row of X. Scale X as the training data were scaled."""
-        return nearest_center(as_matrix(X, n_columns=self.centers.shape[1]), self.centers)
+        return nearest_center(as_matrix_like(X, self.columns, self.centers.shape[1]), self.centers)
 
 
 def kmeans(
@@ -50,7 +59,7 @@ def kmeans(
     >>> fit.centers.tolist(), fit.labels.tolist(), fit.inertia
     ([[0.5], [10.5]], [0, 0, 1, 1], 1.0)
     """
-    X = as_matrix(X)
+    X, columns = as_matrix(X), column_names(X)
     k = as_cluster_count(k, X)
     rng = random_generator(seed)
     points = Points(X)
@@ -64,6 +73,7 @@ def kmeans(
         run.params,
         run.hidden.labels,
         run.hidden.inertia,
+        columns,
         history=run.history,
         converged=run.converged,
     )

@@ -1,12 +1,14 @@
 """Putting features on comparable scales, so that no unit of measurement decides the distances."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.results import Result
-from course_lib.validation import Floats, as_matrix
+from course_lib.validation import Floats, as_matrix, as_matrix_like, column_names
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -16,10 +18,11 @@ class Scaler(Result):
     offsets: Floats
     units: Floats
     weights: Floats
+    columns: tuple[Hashable, ...] = field(default=(), repr=False)
 
     def transform(self, X: ArrayLike) -> Floats:
         """Scale any rows, old or new, exactly as the training data were scaled."""
-        X = as_matrix(X, n_columns=len(self.units))
+        X = as_matrix_like(X, self.columns, len(self.units))
         return (X - self.offsets) / self.units * self.weights
 
     def restore(self, Z: ArrayLike) -> Floats:
@@ -35,7 +38,7 @@ def fit_scaler(X: ArrayLike, method: str = "standard", weights: ArrayLike | None
     >>> fit_scaler([[20], [60]], "minmax").transform([[30], [80]]).tolist()
     [[0.25], [1.5]]
     """
-    X = as_matrix(X)
+    X, columns = as_matrix(X), column_names(X)
     lowest, ranges = X.min(axis=0), np.ptp(X, axis=0)
     if method == "standard":
         # Measured from its minimum, a constant column is exactly 0, with no rounding to magnify.
@@ -45,14 +48,16 @@ def fit_scaler(X: ArrayLike, method: str = "standard", weights: ArrayLike | None
         offsets, units = lowest, ranges
     else:
         raise ValueError(f'method must be "standard" or "minmax", not {method!r}.')
-    return Scaler(offsets, np.where(units > 0, units, 1), _as_weights(weights, X.shape[1]))
+    return Scaler(
+        offsets, np.where(units > 0, units, 1), _as_weights(weights, columns, X.shape[1]), columns
+    )
 
 
 def scale(X: ArrayLike, method: str = "standard", weights: ArrayLike | None = None) -> Floats:
     """X, (N, D), with each column rescaled and then multiplied by its weight.
 
     "standard" gives a column mean 0 and standard deviation 1; "minmax" puts it on [0, 1].
-    A constant column becomes 0.
+    A constant column becomes 0. For a DataFrame, `weights` may map column names to weights.
 
     >>> scale([[20, 7], [60, 7]], weights=[2, 1]).tolist()
     [[-2.0, 0.0], [2.0, 0.0]]
@@ -60,9 +65,13 @@ def scale(X: ArrayLike, method: str = "standard", weights: ArrayLike | None = No
     return fit_scaler(X, method, weights).transform(X)
 
 
-def _as_weights(weights: ArrayLike | None, n_columns: int) -> Floats:
+def _as_weights(weights: Any, columns: tuple[Hashable, ...], n_columns: int) -> Floats:
     if weights is None:
         return np.ones(n_columns)
+    if columns and hasattr(weights, "keys"):
+        if unknown := set(weights.keys()) - set(columns):
+            raise ValueError(f"weights names {unknown}, but X has the columns {list(columns)}.")
+        weights = [weights.get(column, 1) for column in columns]
     row = as_matrix(np.reshape(weights, (1, -1)), "weights", n_columns=n_columns)[0].copy()
     if row.min() < 0:
         raise ValueError(f"weights is negative for column {row.argmin()}. Use 0 to ignore one.")

@@ -3,7 +3,8 @@
 `densities.py` makes the passes over the data, and `gaussians.py` holds the parameters.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -15,7 +16,14 @@ from course_lib.distances import Points, nearest_center
 from course_lib.em.densities import MOST_SHARPNESS, Expected, careful_moments, expect
 from course_lib.em.gaussians import Gaussians, Units, floored
 from course_lib.iteration import Iterated, iterate, objective_change
-from course_lib.validation import Floats, Integers, as_matrix, random_generator
+from course_lib.validation import (
+    Floats,
+    Integers,
+    as_matrix,
+    as_matrix_like,
+    column_names,
+    random_generator,
+)
 
 MAX_COVARIANCE_ENTRIES = 25_000_000  # 200 MB, of which a round needs several copies
 MAX_REMEMBERED_ENTRIES = 20_000
@@ -37,10 +45,11 @@ class Mixture(Iterated[Gaussians]):
     labels: Integers
     log_likelihood: float
     bic: float
+    columns: tuple[Hashable, ...] = field(default=(), repr=False)
 
     def predict(self, X: ArrayLike) -> Integers:
         """The most probable component for each row of X."""
-        X = as_matrix(X, n_columns=self.means.shape[1])
+        X = as_matrix_like(X, self.columns, self.means.shape[1])
         return responsibilities_under(self.history[-1].params, X).argmax(axis=1)
 
 
@@ -70,7 +79,7 @@ def gaussian_mixture(
     >>> fit.means.ravel().round(2), fit.covariances.ravel().round(2), fit.weights.round(2)
     (array([ 2., 25.]), array([ 0.67, 25.  ]), array([0.6, 0.4]))
     """
-    X = as_matrix(X)
+    X, columns = as_matrix(X), column_names(X)
     k = as_cluster_count(k, X)
     n_points, n_dims = X.shape
     _require_room(k, n_dims)
@@ -94,6 +103,7 @@ def gaussian_mixture(
         run.hidden.responsibilities.argmax(axis=0),
         log_likelihood=run.objective,
         bic=float(n_parameters * np.log(n_points) - 2 * run.objective),
+        columns=columns,
         history=run.history,
         converged=run.converged,
     )

@@ -1,6 +1,7 @@
 """The marks that pictures are made of. Each draws on one panel's axes."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,11 @@ from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -22,9 +27,8 @@ def line(axes: Axes, x: ArrayLike, y: ArrayLike, color: str = style.INK, **look:
 
 
 def dots(axes: Axes, X: ArrayLike, color: str = style.GREY, size: float = 5, **look: Any) -> None:
-    """(N, 2) points in one colour. A line stamps one marker N times, far quicker than scatter."""
-    x, y = np.asarray(X).T[:2]
-    line(axes, x, y, color, **{"ls": "", "marker": "o", "ms": size, "mew": 0, **look})
+    """(N, 2) points in one colour. `look` may hold `marker`, `mec` and `mew`, as for a line."""
+    axes.add_artist(_Stamps(np.asarray(X, dtype=float)[:, :2], color, size, **look))
 
 
 def dot_size(n_points: int) -> float:
@@ -40,6 +44,7 @@ def clusters(axes: Axes, X: Floats, labels: Integers, size: float = 5, **look: A
 
 def centers(axes: Axes, positions: Floats) -> None:
     """A large outlined cross for each centre, in its cluster's colour."""
+    dots(axes, positions, "white", 15, marker="X", mew=4.5, mec="white", zorder=4)  # a halo
     for cluster, position in enumerate(positions):
         dots(axes, [position], style.color(cluster), 15, marker="X", mew=1.5, mec="black", zorder=4)
 
@@ -94,6 +99,45 @@ def image(
         pixels = colormaps[cmap](np.linspace(0, 1, 256), bytes=True)[pixels]
     height, width = pixels.shape[:2]
     axes.add_artist(_Pixels(pixels, extent or (-0.5, width - 0.5, height - 0.5, -0.5)))
+
+
+class _Stamps(Artist):
+    """One marker, stamped at many points: far quicker than `scatter`, and lighter than a line."""
+
+    zorder = Line2D.zorder
+
+    def __init__(
+        self,
+        X: Floats,
+        color: str,
+        size: float,
+        marker: str = "o",
+        mec: str = "none",
+        mew: float = 0,
+        **look: Any,
+    ) -> None:
+        super().__init__()
+        self.places, self.shape, self.size = Path(X), _shape(marker), size
+        self.fill, self.edge, self.edge_width = color, mec, mew
+        if look:
+            self.update(look)
+
+    def draw(self, renderer: RendererBase) -> None:
+        context = renderer.new_gc()
+        context.set_clip_rectangle(self.get_clip_box() if self.get_clip_on() else None)
+        context.set_foreground(to_rgba(self.edge))
+        context.set_linewidth(self.edge_width)
+        context.set_snap(False)
+        zoom = Affine2D().scale(np.asarray(renderer.points_to_pixels(self.size)).item())
+        fill = to_rgba(self.fill, self.get_alpha())
+        renderer.draw_markers(context, self.shape, zoom, self.places, self.get_transform(), fill)
+        context.restore()
+
+
+@cache
+def _shape(marker: str) -> Path:
+    shape = MarkerStyle(marker)
+    return shape.get_path().transformed(shape.get_transform())
 
 
 class _Pixels(Artist):

@@ -1,13 +1,14 @@
 """Principal component analysis: the K orthonormal directions that rebuild the data best."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.reduction.eigen import stable_signs, top_eigenpairs
 from course_lib.results import Result
-from course_lib.validation import Floats, as_count, as_matrix
+from course_lib.validation import Floats, as_count, as_matrix, as_matrix_like, column_names
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -23,10 +24,11 @@ class PCA(Result):
     mean: Floats
     explained_variance: Floats
     explained_variance_ratio: Floats
+    columns: tuple[Hashable, ...] = field(default=(), repr=False)
 
     def transform(self, X: ArrayLike) -> Floats:
         """(N, K) scores of any points with the training data's D columns."""
-        return (as_matrix(X, n_columns=len(self.mean)) - self.mean) @ self.components.T
+        return (as_matrix_like(X, self.columns, len(self.mean)) - self.mean) @ self.components.T
 
     def reconstruct(self, Z: ArrayLike) -> Floats:
         """(N, D) points that have the (N, K) scores Z."""
@@ -46,7 +48,7 @@ def pca(X: ArrayLike, k: int) -> PCA:
     >>> fit.reconstruct([[10]]).round(6).tolist()
     [[9.0, 12.0]]
     """
-    X = as_matrix(X)
+    X, columns = as_matrix(X), column_names(X)
     n_points, n_dims = X.shape
     k = as_count(k, "k", most=min(X.shape), because=f"X has {n_points} rows and {n_dims} columns")
     if n_points == 1:
@@ -65,6 +67,7 @@ def pca(X: ArrayLike, k: int) -> PCA:
         mean=X[0] + offset,
         explained_variance=sums_of_squares / (n_points - 1),
         explained_variance_ratio=sums_of_squares / (np.vdot(centered, centered) or 1),
+        columns=columns,
     )
 
 

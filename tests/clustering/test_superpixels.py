@@ -2,12 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from skimage.color import rgb2lab
-from skimage.measure import label
-from skimage.segmentation import slic
+from scipy.ndimage import find_objects, label
 
 import course_lib as cl
-from benchmarks.superpixels import slic_loss
 from course_lib.clustering.images import as_rgb, to_lab
 from tests.invariance import T, seeds
 
@@ -16,7 +13,8 @@ PHOTO = cl.datasets.photo("coffee")[::4, ::4]
 
 def assert_connected(labels):
     assert np.unique(labels).tolist() == list(range(labels.max() + 1))
-    assert label(labels + 1, connectivity=1).max() == labels.max() + 1
+    for segment, box in enumerate(find_objects(labels + 1)):
+        assert label(labels[box] == segment)[1] == 1
 
 
 def test_no_segment_crosses_an_edge_in_grey_rgb_or_rgba():
@@ -58,6 +56,9 @@ def test_units_do_not_matter():
 
 
 def test_colours_and_loss_match_scikit_image():
+    pytest.importorskip("skimage")
+    from benchmarks.superpixels import rgb2lab, slic, slic_loss
+
     np.testing.assert_allclose(to_lab(as_rgb(PHOTO)).transpose(1, 2, 0), rgb2lab(PHOTO), atol=0.05)
     ours, theirs = cl.superpixels(PHOTO, 100), slic(PHOTO, 100)
     assert slic_loss(PHOTO, ours, 100) <= slic_loss(PHOTO, theirs, 100)
