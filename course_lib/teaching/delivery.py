@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from course_lib.teaching.checkout import CourseError
-from course_lib.teaching.grading.files import replacing
+from course_lib.teaching.writing import replacing
 
 # The digest of each file as last delivered: it tells a reader's edit from an older version.
 RECORD = ".course-files.json"

@@ -1,32 +1,18 @@
-"""Writing results whole or not at all, and tables that survive a trip through Excel."""
+"""Writing results, and tables that survive a trip through Excel."""
 
 import csv
 import io
 import math
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from course_lib.datasets.delimited import Delimited, read_rows
 from course_lib.teaching.checkout import CourseError
+from course_lib.teaching.writing import replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which then takes the place of `path` in one step."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        raise CourseError(
-            f"Cannot write {path} ({error.strerror}). If it is open in a spreadsheet, close it."
-        ) from None
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:

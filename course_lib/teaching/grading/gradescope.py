@@ -11,9 +11,10 @@ from course_lib.exercises.cases import PUBLIC_FOLDER, to_json
 from course_lib.teaching.checkout import CourseError, find_checkout
 from course_lib.teaching.definitions import load_homework
 from course_lib.teaching.grading.exam import Exam
-from course_lib.teaching.grading.files import number_text, replacing
+from course_lib.teaching.grading.files import number_text
 from course_lib.teaching.grading.limits import Limits
 from course_lib.teaching.grading.store import FORMAT, check_format, new_seed
+from course_lib.teaching.writing import replacing
 
 SCRIPTS = Path(__file__).with_name("templates")
 # What the grader needs, and what an answer may import without it being a fault.

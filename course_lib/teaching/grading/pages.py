@@ -12,10 +12,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from course_lib.exercises.definition import Question
 from course_lib.teaching.grading.exam import Exam
-from course_lib.teaching.grading.files import number_text, replacing, write_text
+from course_lib.teaching.grading.files import number_text, write_text
 from course_lib.teaching.grading.grades import Grade
 from course_lib.teaching.grading.store import key_of
 from course_lib.teaching.grading.submissions import Upload
+from course_lib.teaching.writing import replacing
 
 BINS = 10
 COMMONEST = 10
