@@ -48,7 +48,7 @@ def test_political_blogs_split_by_leaning_only_when_regularised():
 
 def test_unconnected_parts_never_share_a_community():
     A, groups = planted(0, 60, 2)
-    labels = cl.communities(sparse.block_diag([A, clique(4), [[0]]]), 4)
+    labels = cl.communities(sparse.block_diag([sparse.coo_array(A), clique(4), [[0]]]), 4)
     assert labels.tolist() == [*groups, 2, 2, 2, 2, 3]
     assert cl.communities(clique(3), 3).tolist() == [0, 1, 2]
 
@@ -60,7 +60,11 @@ def test_unconnected_parts_never_share_a_community():
         (sparse.csr_array([[0, np.nan], [np.nan, 0]]), 2, "weight nan at row 0"),
         ([[0, 1], [0, 0]], 2, "not symmetric"),
         ([[0, 1], [1, 2], [2, 0]], 2, r"shape is \(3, 2\)"),
-        (sparse.block_diag([clique(3), clique(2), [[0]]]), 2, r"3 connected components \(1 are"),
+        (
+            sparse.block_diag([sparse.coo_array(clique(3)), clique(2), [[0]]]),
+            2,
+            r"3 connected components \(1 are",
+        ),
         (clique(3), 4, "only 3 nodes"),
         (clique(3), 0, "at least 1"),
     ],

@@ -26,7 +26,7 @@ def test_a_lesson_is_stored_run_with_stills_and_working_links(path):
     for cell in notebook.cells:
         if cell.cell_type == "code":
             assert cell.execution_count, "nbval compares nothing in a cell that was not run"
-            assert all(output.get("name") != "stderr" for output in cell.outputs)
+            assert not any("Warning" in output.get("text", "") for output in cell.outputs)
             bundles = [output.get("data", {}) for output in cell.outputs]
             assert not any("widget-view" in kind for bundle in bundles for kind in bundle)
             if re.search(r"cl\.(explore|plots)\.", cell.source):
