@@ -52,7 +52,9 @@ def scaling_effect(X: ArrayLike | None = None) -> Explorer:
     controls = {
         "k": k_slider(data, 4, least=2),
         "weight": ladder(f"weight of {names[0]}", [0.1, 0.25, 0.5, 1, 2, 4, 10, 1000, 4000], 1),
-        "scaler": choice("scaler", ["none", "minmax", "standard"]),
+        "scaler": choice(
+            "scaler", [("none", "none"), ("min-max", "minmax"), ("standard", "standard")]
+        ),
     }
     return Explorer(
         draw,

@@ -44,7 +44,7 @@ class Study:
         self.values = values[self.complete]
         if not len(self.values) or (self.values == self.values[0]).all():
             raise ValueError(
-                f"{len(self.values)} rows have no gap in these columns, and no two of them differ. "
+                f"{len(self.values)} rows have all these columns, and no two of them differ. "
                 "Choose other columns."
             )
         self.X = SCALINGS[scaling](self.values)

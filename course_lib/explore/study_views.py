@@ -71,7 +71,7 @@ def column_report(kinds: dict[str, str], chosen: tuple[str, ...]) -> list[str]:
 def row_report(study: Study) -> str:
     """How many rows have gaps, and in which columns."""
     if study.complete.all():
-        return "No row has a gap in the chosen columns."
+        return "No value is missing in the chosen columns."
     gappy = study.table.loc[~study.complete, study.columns]
     counts = (~np.isfinite(gappy.to_numpy(dtype=float, na_value=np.nan))).sum(axis=0)
     worst = [
@@ -79,7 +79,7 @@ def row_report(study: Study) -> str:
         for i in np.argsort(-counts, kind="stable")
         if counts[i]
     ]
-    return f"Rows with gaps, which get no cluster: {len(gappy):,} ({_listed(worst)})."
+    return f"Rows with missing values, which get no cluster: {len(gappy):,} ({_listed(worst)})."
 
 
 def profile_table(study: Study, k: int) -> str:

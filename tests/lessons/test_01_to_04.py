@@ -76,3 +76,21 @@ def test_the_elbow_melts():
     assert "no elbow" in caption("elbow_and_silhouette", noise=0.5)
     cloud = np.random.default_rng(0).normal(size=(500, 2))
     assert np.nanmax(cl.choose_k(cloud).silhouette) == pytest.approx(0.35, abs=0.03)
+
+
+def test_a_single_cloud_on_a_line_scores_above_a_half():
+    cloud = np.random.default_rng(0).normal(size=(500, 1))
+    assert np.nanmax(cl.choose_k(cloud).silhouette) == pytest.approx(0.55, abs=0.03)
+
+
+def test_the_factors_behind_the_geysers_elbow():
+    losses = cl.choose_k(cl.scale(cl.datasets.old_faithful())).inertia
+    assert losses[:2] / losses[1:3] == pytest.approx([6.8, 1.4], abs=0.05)
+
+
+def test_the_music_has_no_elbow_and_only_low_silhouettes():
+    tracks = cl.datasets.music_tracks().sample(1500, random_state=0)
+    sound = cl.scale(tracks.drop(columns=["track_id", "title", "genre"]))
+    music = cl.choose_k(sound, range(1, 9))
+    assert music.elbow is None
+    assert np.nanmax(music.silhouette) < 0.25

@@ -21,7 +21,8 @@ def test_two_is_best_but_weakly_and_beats_shuffled_columns():
     shuffled = np.random.default_rng(0).permuted(X, axis=0)
     chance = cl.silhouette(shuffled, cl.kmeans(shuffled, 2).labels).mean()
     assert choice.best_k == 2 and choice.elbow is None
-    assert 2 * chance < choice.silhouette[1] < 0.35
+    assert 2 * chance < choice.silhouette[1]
+    assert round(choice.silhouette[1], 2) == 0.29
 
 
 def test_the_clusters_are_kitchens_and_shops():
