@@ -258,7 +258,7 @@ run_kmeans = Exercise(
         "a run to the end": (LINE, points(0, 2), 20, 0.0),
         "one round only": (LINE, points(0, 2), 1, 0.0),
         "a move of exactly min_diff": (LINE, points(0, 2), 20, 6.0),
-        "two moves below min_diff": (LINE, points(-4, 7), 20, 4.5),
+        "two moves below min_diff": (LINE, points(-4, 7), 20, 4.1),
         "a move a little over min_diff": (LINE / 16, points(0, 2) / 16, 20, 0.25),
         "a diagonal move": (LINE * [3, 4], points(0, 2) * [3, 4], 20, 27.0),
         "a diagonal move below min_diff": (LINE * [3, 4], points(0, 2) * [3, 4], 20, 31.0),
