@@ -27,7 +27,12 @@ def choice(label: str, options: Iterable[Any], value: Any = None) -> widgets.Wid
         options=list(options),
         description=label,
         style={"description_width": "initial", "button_width": "auto"},
-        layout={"margin": "0 16px 0 0", "flex_flow": "row", "align_items": "center"},
+        layout={
+            "margin": "0 16px 0 0",
+            "display": "flex",
+            "align_items": "center",
+            "grid_gap": "6px",
+        },
         **start,
     )
 

@@ -12,6 +12,7 @@ from course_lib.plots.canvas import Canvas
 from course_lib.plots.picture import Picture
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+PLAY_LAYOUT = {"flex": "none", "margin": "2px 10px 2px 0"}
 
 
 class Explorer:
@@ -52,7 +53,7 @@ class Explorer:
         self._screen = widgets.HTML(layout={"margin": "0"})
         self._outcome: Picture | Exception
         self._refreshing = False
-        self._play = widgets.Play(interval=450, show_repeat=False, layout={"flex": "none"})
+        self._play = widgets.Play(interval=450, show_repeat=False, layout=PLAY_LAYOUT)
         self._refresh()
 
         shown = dict(controls)
