@@ -39,6 +39,7 @@ lint: .venv/dev.stamp
 # Apart from `test`, because it downloads every dependency into new environments.
 test-install: .venv/dev.stamp
 	$(BIN)/python -m pytest -n 2 tests/distribution/clean_install.py
+	$(BIN)/python -m pytest tests/grading/gradescope_install.py
 
 book: .venv/dev.stamp
 	$(BIN)/course book

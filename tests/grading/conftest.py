@@ -6,12 +6,19 @@ from course_lib.teaching.grading.launchers import Confined, require_confinement
 from course_lib.teaching.grading.limits import Limits
 from course_lib.teaching.grading.notebooks import parse_notebook
 from course_lib.teaching.grading.view import file_view
-from tests.grading.samples import HOMEWORK, ROOT, notebook
+from tests.grading.samples import HOMEWORK, ROOT, course, notebook
 
 
 @pytest.fixture(scope="session")
 def exam():
     return Exam.draw(load_homework(HOMEWORK, ROOT / "solutions"), seed=7)
+
+
+@pytest.fixture(scope="module")
+def autograder_zip(tmp_path_factory):
+    path = tmp_path_factory.mktemp("gradescope") / "autograder.zip"
+    course("gradescope", HOMEWORK, "--out", path)
+    return path
 
 
 @pytest.fixture(scope="session")

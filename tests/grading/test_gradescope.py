@@ -1,107 +1,16 @@
-"""The autograder, unpacked into Gradescope's layout. Its setup.sh needs a package index."""
+"""The autograder zip. gradescope_install.py runs it."""
 
-import json
-import os
-import shutil
-import subprocess
-import sys
-import time
 import zipfile
-from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import psutil
-import pytest
-
-from tests.grading.samples import HOMEWORK, RIGHT, answers, course, inertia, notebook
-
-# Runs a command on what looks to it like a kernel without Landlock, whose first call is number 444.
-WITHOUT_LANDLOCK = """
-import ctypes, errno, os, sys
-seccomp = ctypes.CDLL("libseccomp.so.2")
-seccomp.seccomp_init.restype = ctypes.c_void_p
-rules = ctypes.c_void_p(seccomp.seccomp_init(0x7FFF0000))
-assert seccomp.seccomp_rule_add(rules, 0x50000 | errno.ENOSYS, 444, 0) == 0
-assert seccomp.seccomp_load(rules) == 0
-os.execv(sys.argv[1], sys.argv[1:])
-"""
+from tests.grading.samples import HOMEWORK, RIGHT, course
 
 
-@pytest.fixture(scope="module")
-def archive(tmp_path_factory):
-    path = tmp_path_factory.mktemp("gradescope") / "autograder.zip"
-    course("gradescope", HOMEWORK, "--out", path)
-    return path
-
-
-@pytest.fixture(scope="module")
-def root(archive):
-    if os.geteuid() != 0:
-        pytest.skip("Gradescope runs both scripts as root.")
-    with TemporaryDirectory() as folder:
-        root = Path(folder)
-        root.chmod(0o755)
-        shutil.unpack_archive(archive, root / "source")
-        shutil.copy(root / "source/run_autograder", root)
-        (root / "run_autograder").chmod(0o755)
-        (root / "submission").mkdir()
-        (root / "submission_metadata.json").write_text("{}", encoding="utf-8")
-        subprocess.run(["bash", root / "source/setup.sh"], check=True)
-        yield root
-
-
-def autograde(root, content, wrapper=()):
-    """The results, and the most megabytes that all its processes held at once."""
-    (root / "submission/hw1.ipynb").write_bytes(content)
-    peak = 0
-    with psutil.Popen([*wrapper, root / "run_autograder"], cwd=root) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_full_info().pss for member in family))
-            time.sleep(0.05)
-    assert process.returncode == 0
-    return json.loads((root / "results/results.json").read_bytes()), peak / 2**20
-
-
-def test_the_zip_holds_no_solution_and_keeps_its_cases_when_written_again(archive):
-    with zipfile.ZipFile(archive) as before:
+def test_the_zip_holds_no_solution_and_keeps_its_cases_when_written_again(autograder_zip):
+    with zipfile.ZipFile(autograder_zip) as before:
         assert before.getinfo("run_autograder").external_attr >> 16 & 0o111
         texts = b"".join(before.read(n) for n in before.namelist() if "/data/" not in n)
         hidden = before.read("hidden.json")
     assert RIGHT["inertia"].splitlines()[-2].strip().encode() not in texts
-    course("gradescope", HOMEWORK, "--out", archive)
-    with zipfile.ZipFile(archive) as after:
+    course("gradescope", HOMEWORK, "--out", autograder_zip)
+    with zipfile.ZipFile(autograder_zip) as after:
         assert after.read("hidden.json") == hidden
-
-
-def test_results_are_valid_within_768_mb_even_for_a_memory_hog(root, exam):
-    hog = inertia("return [np.ones(2**22) for _ in range(999)]")
-    results, megabytes = autograde(root, notebook(answers(inertia=hog)))
-    assert 100 < megabytes < 768
-    assert results["score"] == sum(exam.exercise_points.values()) - exam.exercise_points["inertia"]
-    assert results["score"] == sum(test["score"] for test in results["tests"])
-    for test in results["tests"]:
-        assert test.keys() == {"name", "score", "max_score", "status", "output", "visibility"}
-        assert 0 <= test["score"] <= test["max_score"]
-        assert test["status"] == ("failed" if "inertia" in test["name"] else "passed")
-        assert test["visibility"] == ("after_published" if test["max_score"] else "visible")
-
-
-def test_without_landlock_the_cases_and_results_are_still_out_of_reach(root):
-    paths = ["source/hidden.json", "submission_metadata.json", "results/results.json"]
-    probe = inertia(
-        "import os, colorsys",
-        f"paths = [os.path.join('{root}', path) for path in {paths}]",
-        "raise ValueError(os.getuid(), [os.access(path, os.R_OK) for path in paths])",
-    )
-    wrapper = [sys.executable, "-c", WITHOUT_LANDLOCK]
-    results, _ = autograde(root, notebook(answers(inertia=probe)), wrapper)
-    tests = {test["name"]: test for test in results["tests"]}
-    assert "(65534, [False, False, False])" in tests["inertia: public cases"]["output"]
-    assert tests["run_kmeans"]["status"] == "passed"
-
-
-def test_an_unreadable_file_is_no_silent_zero(root):
-    assert "Needs review. The file is a PDF" in autograde(root, b"%PDF")[0]["output"]
