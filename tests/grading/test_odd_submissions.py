@@ -78,6 +78,9 @@ RIGHT_ANYWAY = {
     "without the imports": list(RIGHT.values()),
     "pasted after the stub": [*answers(inertia=STUB), RIGHT["inertia"]],
     "in one cell with a syntax error": ["\n".join(["print('a'", *answers(), "def f(:"])],
+    "with unindented text, above a syntax error": answers(
+        inertia=inertia('"""Loss.\nSum of squares\n"""', "X = (\nX)", SQUARED) + "print(inertia("
+    ),
     "with magics": answers(inertia="%%time\n!ls\n%matplotlib inline\n" + RIGHT["inertia"]),
     "overwritten by its value": [*answers(), "inertia = inertia(np.eye(2), [0, 1], np.eye(2))"],
     "warns": answers(inertia=inertia("__import__('warnings').warn('!'); np.log(0)", SQUARED)),
@@ -127,6 +130,8 @@ POWERED = "return (abs(X - centers[labels]) ** {}).sum()".format
         ("f.power", "def f(): pass", "f.power = 2"),
         ("C.power", "class C: power = 1", "C.power += 1"),
         ("two()", "def two(): return 2", "two = np.ones(2)"),
+        ("C().f()", "def two(): return 2\nclass C:\n    def f(self): return two()", "two = 1"),
+        ("f()", "two = lambda: 2\nf = lambda: two()", "two = 1"),
         ("two", "def two(): return 2", "two = two()"),
         ("np.load('p.npy')", "", "np.save('p.npy', 2)"),
         ("sqrt(4)", "from math import *", ""),
@@ -139,6 +144,34 @@ POWERED = "return (abs(X - centers[labels]) ** {}).sum()".format
 )
 def test_what_an_answer_depends_on_is_run(result_of, power, before, after):
     assert failed(result_of([before, *answers(inertia=inertia(POWERED(power))), after])) == []
+
+
+CHECK = "cl.check(inertia)\n"
+
+
+@pytest.mark.parametrize(
+    ("power", "before", "after"),
+    [
+        ("P", "P = 2", "for P in range(9): print(P)"),
+        ("P", "P = 2", "del P"),
+        ("max(1, 2)", "", "max = 0"),
+        ("maths.sqrt(4)", "import math as maths", "maths = 7"),
+        ("sum(map(loss, [1]))", "def loss(x): return 2", "loss = 0.5"),
+        ("sum(map(loss, [1]))", "def loss(x): return 1", "def loss(x): return 2"),
+        ("P", "P = 1", "P = 2\n" + inertia(POWERED("P"))),
+        ("P", "P = 1", "P = 2\n" + CHECK),
+    ],
+)
+def test_an_answer_sees_the_variables_that_its_check_saw(result_of, power, before, after):
+    assert (
+        failed(result_of([before, *answers(inertia=inertia(POWERED(power))), CHECK + after])) == []
+    )
+
+
+def test_two_answers_may_each_have_their_own_constant(result_of):
+    nearest = "def assign_clusters(X, C): return ((X[:, None] - C) ** 2).sum(2).argmin(P)"
+    cells = [RIGHT["update_centers"], "P = 2", inertia(POWERED("P")), CHECK, "P = 1", nearest]
+    assert failed(result_of([*cells, RIGHT["run_kmeans"]])) == []
 
 
 def test_a_hanging_statement_costs_what_depends_on_it(result_of):

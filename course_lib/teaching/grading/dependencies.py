@@ -95,14 +95,25 @@ def needed(statements: Sequence[Statement], answers: Collection[str]) -> dict[in
 
 
 def called_by_functions(statements: Iterable[Statement]) -> set[str]:
-    """The names that the functions defined by these statements call."""
+    """The names that the functions, methods and lambdas in these statements call."""
     return {
         node.func.id
         for statement in statements
-        if isinstance(statement.tree, ast.FunctionDef)
-        for node in ast.walk(statement.tree)
+        for function in ast.walk(statement.tree)
+        if isinstance(function, ast.FunctionDef | ast.Lambda)
+        for node in ast.walk(function)
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
     }
+
+
+def last_checks(statements: Iterable[Statement]) -> dict[str, int]:
+    """The position of the last `cl.check(name)`, by name."""
+    positions = {}
+    for position, statement in enumerate(statements):
+        match statement.tree:
+            case ast.Expr(ast.Call(ast.Attribute(attr="check"), [ast.Name(id=name)])):
+                positions[name] = position
+    return positions
 
 
 def _with_nested(code: CodeType) -> Iterator[CodeType]:

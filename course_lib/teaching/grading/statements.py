@@ -7,13 +7,15 @@ import linecache
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from types import CodeType
 
 # These magics run their code in the notebook's namespace, so the code is kept without them.
 WRAPPING_MAGIC = re.compile(r"^([ \t]*)(?:%%(?:time|capture|prun)\b.*|%time[ \t]+)", re.M)
 OPENS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+# Text or brackets may hold unindented lines, and so run on through this many blocks.
+LEFT_OPEN = re.compile("unterminated triple-quoted|was never closed")
+MAX_JOINED = 50
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,25 @@ def _salvage(source: str, cell: str) -> list[Statement | Unreadable]:
         if OPENS_A_STATEMENT.match(lines[number]) and not lines[number - 1].startswith("@")
     ]
     parts: list[Statement | Unreadable] = []
-    for start, end in pairwise([0, *starts, len(lines)]):
-        block = "".join(lines[start:end])
-        try:
-            parts += [*_compile("\n" * start + block, cell)]
-        except UNREADABLE as error:
-            functions = re.findall(r"\bdef +(\w+)", block)
-            parts.append(Unreadable(f"{type(error).__name__}: {error}", functions))
+    ends, start = [*starts, len(lines)], 0
+    for index, end in enumerate(ends):
+        if end > start:
+            found, start = _read_block(lines, start, ends[index : index + MAX_JOINED], cell)
+            parts += found
     return parts
+
+
+def _read_block(
+    lines: list[str], start: int, ends: list[int], cell: str
+) -> tuple[list[Statement | Unreadable], int]:
+    """The code from `start` to the first of `ends` that completes it, and that end."""
+    messages = []
+    for end in ends:
+        try:
+            return [*_compile("\n" * start + "".join(lines[start:end]), cell)], end
+        except UNREADABLE as error:
+            messages.append(f"{type(error).__name__}: {error}")
+        if not LEFT_OPEN.search(messages[-1]):
+            break
+    functions = re.findall(r"\bdef +(\w+)", "".join(lines[start : ends[0]]))
+    return [Unreadable(messages[0], functions)], ends[0]

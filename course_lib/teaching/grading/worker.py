@@ -19,7 +19,7 @@ import numpy as np
 import course_lib
 from course_lib.exercises.encoding import decode
 from course_lib.exercises.running import MAX_DETAIL, run_cases
-from course_lib.teaching.grading.dependencies import called_by_functions, needed
+from course_lib.teaching.grading.dependencies import called_by_functions, last_checks, needed
 from course_lib.teaching.grading.statements import Statement, read_cell
 
 # Should a statement that has to run also draw or check something, that part does nothing.
@@ -44,11 +44,13 @@ def serve(incoming: int = 0, outgoing: int = 1) -> None:
         send("ready", os.getpid())
         cells, answers, skipped, seconds = json.loads(requests.readline())
         namespace = _fresh_namespace()
-        errors = _load(cells, answers, skipped, namespace, send)
+        errors, checked = _load(cells, answers, skipped, namespace, send)
         functions = {name: namespace[name] for name in answers if callable(namespace.get(name))}
         send("loaded", list(functions), errors)
+        final = {n: namespace[n] for values in checked.values() for n in values if n in namespace}
         for line in requests:
             name, arguments = json.loads(line)
+            namespace.update(final | checked.get(name, {}))
             (outcome,) = run_cases(functions[name], [decode(arguments)], answers, seconds)
             send(*outcome.to_data())
 
@@ -72,8 +74,12 @@ def _load(
     skipped: list[int],
     namespace: dict[str, Any],
     send: Callable,
-) -> dict[str, str]:
-    """Run what the answers need. Returns, by name, the error that kept it from being defined."""
+) -> tuple[dict[str, str], dict[str, dict[str, Any]]]:
+    """Run what the answers need.
+
+    Returns the error that kept each name from being defined; and for each answer, the variables
+    that were overwritten after its check, as that check saw them.
+    """
     statements = []
     errors: dict[str, str] = {}
     for cell, source in cells.items():
@@ -88,10 +94,15 @@ def _load(
     callables = {*answers, *called_by_functions(statements[position] for position in binds)}
     bound_at: dict[str, int] = {}
     functions: dict[str, Callable] = {}
+    checks = last_checks(statements)
+    at_check: dict[str, dict[str, Any]] = {}
     # Cells may be out of order, so a statement that misses a name is tried again after the others.
     while waiting:
         postponed = []
         for position in waiting:
+            for name in answers:
+                if checks.get(name, position) < position and name not in at_check:
+                    at_check[name] = dict(namespace)
             if any(bound_at.get(name, -1) > position for name in binds[position]):
                 continue
             cell = statements[position].cell
@@ -112,4 +123,20 @@ def _load(
     # `inertia = inertia(X, labels, centers)` is a use of the answer, not a new definition. Nor
     # should a later variable cost the student a helper of the same name.
     namespace.update(functions)
-    return {name: text[:MAX_DETAIL] for name, text in errors.items() if name not in namespace}
+    errors = {name: text[:MAX_DETAIL] for name, text in errors.items() if name not in namespace}
+    # A check says nothing of a function that was defined, or defined anew, below it.
+    return errors, {
+        name: _overwritten(seen, namespace)
+        for name, seen in at_check.items()
+        if name in seen and all(seen.get(n, f) is f for n, f in functions.items())
+    }
+
+
+def _overwritten(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    """The earlier values of names that an analysis reused. A later function still wins."""
+    shadowed = {name: value for name, value in vars(builtins).items() if name in after}
+    return {
+        name: value
+        for name, value in (shadowed | before).items()
+        if after.get(name) is not value and not callable(after.get(name))
+    }
