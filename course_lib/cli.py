@@ -92,7 +92,9 @@ def release(
 @app.command()
 def grade(
     homework: Homework,
-    submissions: Annotated[Path, typer.Argument(help="A folder, or a Canvas or Moodle zip.")],
+    submissions: Annotated[
+        Path, typer.Argument(help="A Canvas or Moodle zip, a folder or a notebook.")
+    ],
     out: Annotated[Path, typer.Option(help="The class's folder of results. Keep it private.")],
     gradebook: Annotated[
         Path | None, typer.Option(help="An exported Canvas gradebook or Moodle worksheet to fill.")

@@ -168,6 +168,54 @@ def test_marks_and_overrides_join_the_totals(graded, exam):
     assert "On paper" in (graded / "out/feedback/scan.html").read_text(encoding="utf-8")
 
 
+def run_on(file, folder):
+    return course("grade", HOMEWORK, file, "--out", folder / "out", "--seconds", 0.3)
+
+
+def test_a_late_file_joins_the_class(graded):
+    edit(graded / "out/marks.csv", {(1, "Q1"): "2,5"}, ";")
+    run(graded)
+    before = by_student(graded / "out/grades.csv")
+    shutil.rmtree(graded / "in")
+    write_files(graded, {"late/new.ipynb": RIGHT, "out/gradebook.csv": b""})
+    output = run_on(graded / "late/new.ipynb", graded)
+    after = by_student(graded / "out/grades.csv")
+    assert after.pop("new")["status"] == "graded"
+    assert after == before
+    assert "Graded now: 1. Unchanged: 3." in output
+    assert "gradebook.csv is from an earlier run" in output
+    assert "José García" in (graded / "out/written.html").read_text(encoding="utf-8")
+    with zipfile.ZipFile(graded / "out/feedback.zip") as archive:
+        assert len(archive.namelist()) == 5
+
+
+def test_the_first_download_does_not_undo_a_resubmission(graded):
+    def points():
+        return by_student(graded / "out/grades.csv")["'=1+1"]["inertia"]
+
+    run(graded)
+    run_on(write_files(graded / "late", {"=1+1.ipynb": RIGHT}), graded)
+    assert "Included from earlier runs: 1 (=1+1)" in run(graded)
+    assert points() != "0"
+    write_files(graded / "in", {"=1+1.ipynb": notebook(answers(inertia=""))})
+    run(graded)
+    assert points() == "0"
+
+
+def test_the_right_download_undoes_a_wrong_one(graded):
+    run(graded)
+    before = by_student(graded / "out/grades.csv")
+    run_on(write_files(graded / "other", {"=1+1.ipynb": notebook(["x = 1"])}), graded)
+    run(graded)
+    assert by_student(graded / "out/grades.csv") == before
+
+
+def test_a_lesson_that_shares_a_function_is_no_silent_zero(tmp_path):
+    lesson = (ROOT / "notebooks/00_start_here.ipynb").read_bytes()
+    write_files(tmp_path / "in", {"ada.ipynb": lesson})
+    assert "Needs review: ada. It defines only 1 of 4" in run(tmp_path)
+
+
 def test_only_the_teacher_sees_a_failing_hidden_case(graded):
     # Right on the public cases, and wrong on the hidden one with an empty cluster.
     sly = inertia("if X.shape == (2, 2) and len(centers) == 3: return -12345", SQUARED)

@@ -14,8 +14,9 @@ from course_lib.teaching.grading.attempt import RetryAlone
 from course_lib.teaching.grading.exam import Exam, Result, examine
 from course_lib.teaching.grading.launchers import Confined, Launcher, Unconfined
 from course_lib.teaching.grading.limits import Limits
+from course_lib.teaching.grading.roster import Roster
 from course_lib.teaching.grading.store import Store, digest
-from course_lib.teaching.grading.submissions import Upload, choose
+from course_lib.teaching.grading.submissions import Upload
 from course_lib.teaching.grading.view import file_view
 
 
@@ -56,13 +57,14 @@ class Launchers(ExitStack):
 
 
 def grade_all(
-    exam: Exam, students: dict[str, list[Upload]], store: Store, launchers: Launchers, jobs: int
+    exam: Exam, roster: Roster, store: Store, launchers: Launchers, jobs: int
 ) -> list[Entry]:
     """An entry per student, in their order."""
+    students = roster.students
     cases = digest(to_json(exam.public), exam.hidden and to_json(exam.hidden))
 
     def grade(student: str, alone: bool) -> Entry | None:
-        choice = choose(students[student], exam.public.suites)
+        choice = roster.choice(student)
         if choice.notebook is None:
             return Entry(choice.upload, Result(), {}, choice.review, choice.note)
         fingerprint = digest(cases, vars(launchers.limits), choice.notebook.code)

@@ -17,8 +17,11 @@ from course_lib.teaching.grading.launchers import require_confinement
 from course_lib.teaching.grading.limits import Limits
 from course_lib.teaching.grading.marks import sync_marks
 from course_lib.teaching.grading.pages import write_pages
+from course_lib.teaching.grading.roster import Roster
 from course_lib.teaching.grading.store import Store
-from course_lib.teaching.grading.submissions import Upload, choose, open_submissions
+from course_lib.teaching.grading.submissions import open_submissions
+
+NAMED = 10
 
 
 def grade_class(
@@ -50,25 +53,28 @@ def grade_class(
     private += [gradebook] if gradebook else []
 
     with (
-        open_submissions(submissions, out) as students,
+        open_submissions(submissions, out) as uploads,
         Launchers(limits, trusted, private) as launchers,
     ):
+        roster = Roster(out, submissions, uploads, exam.public.suites)
         if student is not None:
             if not store.path.exists():
                 raise CourseError(f"{out} holds no results yet. Grade the class first.")
-            say(_failures(exam, students, student, launchers))
+            say(_failures(exam, roster, student, launchers))
             return
         store.save_state({})
-        entries = grade_all(exam, students, store, launchers, jobs or _cores())
+        entries = grade_all(exam, roster, store, launchers, jobs or _cores())
 
     marks, notices = sync_marks(out / "marks.csv", exam, [entry.upload for entry in entries])
     grades = [make_grade(exam, entry, marks[entry.upload.student]) for entry in entries]
     write_grades(out / "grades.csv", exam, grades)
     write_pages(out, exam, homework.questions, grades)
-    say([*_summary(grades, store), *notices])
+    say([*_summary(grades, store, roster), *notices])
     store.save_state({grade.student: grade.score for grade in grades})
     if gradebook:
         say(fill_gradebook(gradebook, column, out / "gradebook.csv", exam, grades))
+    elif (out / "gradebook.csv").exists():
+        say(["gradebook.csv is from an earlier run. Pass --gradebook to bring it up to date."])
 
 
 def _cores() -> int:
@@ -77,7 +83,7 @@ def _cores() -> int:
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
 
 
-def _summary(grades: Sequence[Grade], store: Store) -> Iterator[str]:
+def _summary(grades: Sequence[Grade], store: Store, roster: Roster) -> Iterator[str]:
     fresh = sum(grade.entry.fresh for grade in grades)
     unchanged = sum(bool(grade.entry.fingerprint) for grade in grades) - fresh
     yield f"Submissions: {len(grades)}. Graded now: {fresh}. Unchanged: {unchanged}."
@@ -91,8 +97,9 @@ def _summary(grades: Sequence[Grade], store: Store) -> Iterator[str]:
             yield f"Score moved: {grade.label}, from {old} to {new}."
     if late := [grade.label for grade in grades if grade.entry.upload.late]:
         yield f"Late, with no penalty applied: {'; '.join(late)}"
-    if gone := store.reported.keys() - {grade.student for grade in grades}:
-        yield f"Graded earlier, but not among these submissions: {'; '.join(sorted(gone))}"
+    if kept := [grade.label for grade in grades if grade.student in roster.kept]:
+        names = "; ".join(kept[:NAMED]) + ("; ..." if len(kept) > NAMED else "")
+        yield f"Included from earlier runs: {len(kept)} ({names})."
     if unmarked := sum(len(grade.unmarked) for grade in grades):
         yield (
             f"Written answers still to mark, and so not in the scores: {unmarked}. "
@@ -100,14 +107,13 @@ def _summary(grades: Sequence[Grade], store: Store) -> Iterator[str]:
         )
 
 
-def _failures(
-    exam: Exam, students: dict[str, list[Upload]], wanted: str, launchers: Launchers
-) -> Iterator[str]:
-    named = [uploads for uploads in students.values() if uploads[0].name == wanted]
-    uploads = students.get(wanted) or (named[0] if len(named) == 1 else None)
-    if uploads is None:
+def _failures(exam: Exam, roster: Roster, wanted: str, launchers: Launchers) -> Iterator[str]:
+    found = [wanted]
+    if wanted not in roster.students:
+        found = [s for s in roster.students if roster.choice(s, save=False).upload.name == wanted]
+    if len(found) != 1:
         raise CourseError(f"There is no student {wanted!r}. Give an id from grades.csv.")
-    choice = choose(uploads, exam.public.suites)
+    choice = roster.choice(found[0], save=False)
     yield f"{choice.upload.file.path}. {choice.review}"
     if choice.notebook:
         with launchers.borrow() as launcher:

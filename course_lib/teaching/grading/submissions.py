@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Literal
 
@@ -30,9 +31,11 @@ REPEAT = re.compile(r"(?:-| ?\()(\d{1,3})\)?(?=\.\w+$)")
 
 @dataclass(frozen=True)
 class File:
+    """One from an earlier run has only its path."""
+
     path: str
-    modified: float | tuple
-    open: Callable[[], IO[bytes]]
+    modified: float | tuple = 0
+    open: Callable[[], IO[bytes]] = BytesIO
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,19 @@ def open_submissions(source: Path, out: Path | None = None) -> Iterator[dict[str
     if source.is_dir():
         yield _by_student(list(_folder_files(source.resolve(), out)), source)
         return
+    if source.suffix.lower() == ".ipynb" and source.is_file():
+        name = _composed(source.name)
+        # Moodle names the student in the folder around the file.
+        if MOODLE.fullmatch(folder := source.resolve().parent.name):
+            name = f"{_composed(folder)}/{name}"
+        yield _by_student([File(name, open=lambda: source.open("rb"))], source)
+        return
     try:
         archive = zipfile.ZipFile(source)
     except (OSError, zipfile.BadZipFile) as error:
-        raise CourseError(f"{source} is neither a folder nor a readable zip: {error}") from None
+        raise CourseError(
+            f"{source} is neither a folder, a notebook nor a readable zip: {error}"
+        ) from None
     with archive:
         yield _by_student(_zip_files(archive, source), source)
 
@@ -110,6 +122,9 @@ def choose(uploads: list[Upload], functions: Collection[str]) -> Choice:
     note = f"Graded {upload.original_name}, of {len(uploads)} files." if len(uploads) > 1 else ""
     others = ", ".join(other.original_name for other in rivals)
     review = f"Also sent {others}, which may be the one to grade." if rivals else ""
+    # A lesson, or another homework, may share a function or two with this one.
+    if not review and 2 * (defined := notebook.count_defined(functions)) < len(functions):
+        review = f"It defines only {defined} of {len(functions)} functions. Is it another notebook?"
     return Choice(upload, notebook, review, note)
 
 
