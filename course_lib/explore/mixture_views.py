@@ -126,7 +126,7 @@ def mixture_bic(X: ArrayLike | None = None) -> Explorer:
         marks.line(right, [k, k], [0, 1], style.FAINT, lw=6)
         marks.line(right, ks, scaled(misfits), style.GREY, ls="--", marker="o", ms=5)
         marks.line(right, ks, scaled(bics), style.RED, marker="o", ms=5)
-        names = ["BIC", "−2 × log-likelihood"]
+        names = ["BIC", "misfit"]
         marks.legend(right, names, [style.RED, style.GREY], loc="upper right")
         misfit, bic = round(misfits[k - 1]), round(bics[k - 1])
         return (

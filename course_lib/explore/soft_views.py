@@ -84,8 +84,8 @@ def sampled_kmeans_steps(X: ArrayLike | None = None) -> Explorer:
         draw_progress(right, spreads, iteration)
         strays = np.mean(draws[iteration] != hard(k, noise).labels)
         return (
-            f"Round {iteration}: the centres keep {spreads[iteration]:.0f}% of their spread, and "
-            f"{strays:.0%} of the points draw another cluster than K-means (circles) gave them."
+            f"Round {iteration}: the centres keep {spreads[iteration]:.0f}% of their spread "
+            f"(circles: K-means). {strays:.0%} of the points draw a label other than K-means gave."
         )
 
     return Explorer(

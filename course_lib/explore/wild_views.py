@@ -82,6 +82,7 @@ def blog_communities() -> Explorer:
     links, leaning = blog_network()
     sides, side = np.unique(leaning, return_inverse=True)
     places = spring_layout(links)
+    is_busy = links.sum(axis=1) >= 100
     ends = np.transpose(sparse.triu(links).nonzero())
     # Drawing all the links is slow. The sample favours those of quiet blogs, where each one shows.
     luck = random_generator(0).random(len(ends)) * links.sum(axis=1)[ends].min(axis=1)
@@ -103,8 +104,10 @@ def blog_communities() -> Explorer:
         titles = ("Each blog's coordinates", "eigenvector 1", "eigenvector 2")
         left, right = canvas.panels(network, Panel.around(points, *titles, equal=False))
         marks.segments(left, places[first], places[second], style.FAINT, lw=0.5, aa=False)
+        shown = side if color == "leaning" else labels
         for axes, positions in ((left, places), (right, points)):
-            marks.clusters(axes, positions, side if color == "leaning" else labels, 4.5)
+            marks.clusters(axes, positions, shown, 4)
+            marks.clusters(axes, positions[is_busy], shown[is_busy], 9)
         if color == "leaning":
             marks.legend(left, sides.tolist(), loc="lower right")
         *sizes, last = (f"{size:,}" for size in np.bincount(labels))
@@ -122,7 +125,7 @@ def blog_communities() -> Explorer:
         draw,
         controls,
         alt="Left: a network of blogs in two dense lobes, coloured by community. Right: the same "
-        "blogs placed by their entries in two eigenvectors.",
+        "blogs placed by their entries in two eigenvectors. Blogs with many links are larger.",
     )
 
 

@@ -78,7 +78,7 @@ def crowd_rounds(
         workers, objective, marked = canvas.panels(
             _workers_panel(whole.classes),
             Panel(
-                "Objective", "round", "share of its rise", *limits, yticks=SHARE_TICKS, width=0.7
+                "Objective", "round", "scaled from 0 to 1", *limits, yticks=SHARE_TICKS, width=0.7
             ),
             _right_panel(len(truth), ROUNDS),
         )
@@ -174,6 +174,7 @@ def _draw_workers(axes: Axes, confusion: Floats) -> None:
     marks.text(axes, 1.08, 1.06, "experts", ha="right")
     marks.text(axes, -0.07, -0.06, "contrarians", ha="left")
     marks.text(axes, 1.02, -0.06, "spammers", ha="right")
+    marks.text(axes, -0.02, 1.06, "spammers", ha="left")  # they lie all along the line
 
 
 def _right_panel(n_items: int, rounds: int) -> Panel:

@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import chi2
 
 import course_lib as cl
+from course_lib.explore import mixture_views
 from course_lib.explore.soft_views import POOR_START, Scene
 
 BILLS = cl.datasets.penguins()[["bill_length_mm", "bill_depth_mm"]].to_numpy()
@@ -38,7 +39,9 @@ def test_the_curve_never_dips_and_the_first_round_gains_most():
         for noise in (0, 0.5):
             for seed in range(10):
                 assert np.diff(climb(k, noise, seed)).min() > -1e-8
-    assert np.diff(climb(3, 0, POOR_START)).argmax() == 0
+    gains = np.diff(climb(3, 0, POOR_START))
+    assert gains.argmax() == 0
+    assert gains[1:4].min() < gains[4:].max() / 4  # almost flat, and then a second climb
 
 
 def test_seeds_end_on_different_peaks():
@@ -55,6 +58,13 @@ def test_which_shapes_are_mended():
     hard, soft = numbers(explorer, percent, noise=1)
     assert soft - hard < 8
     assert numbers(explorer, percent, noise=0.3, shape="rings", k=2)[1] < 75
+
+
+def test_six_components_cut_the_outer_ring_into_five(monkeypatch):
+    fits = []
+    monkeypatch.setattr(mixture_views, "_draw_mixture", lambda axes, X, fit: fits.append(fit))
+    numbers(cl.explore.mixture_shapes(), r"(\d+)%", shape="rings", k=6)
+    assert np.sum(np.linalg.norm(fits[-1].means, axis=1) > 3) == 5
 
 
 def test_one_start_often_misses_the_small_groups():

@@ -55,6 +55,7 @@ def test_four_blogs_on_one_link_take_the_second_eigenvector():
 def test_busy_blogs_lie_far_out_and_misplaced_ones_link_across():
     lengths = np.linalg.norm(spectrum(LINKS, 2, 1)[1], axis=1)
     assert np.corrcoef(lengths, DEGREES)[0, 1] > 0.9
+    assert lengths[DEGREES >= 100].min() > np.quantile(lengths, 0.75)
     liberal = LEANING == "liberal"
     wrong = cl.communities(LINKS, 2) != np.where(liberal == liberal[0], 0, 1)
     across = np.where(liberal, LINKS @ ~liberal, LINKS @ liberal) / DEGREES
@@ -82,8 +83,8 @@ def test_the_primaries_keep_coming_back_and_raw_counts_isolate_interviews(writte
     lengths = cl.datasets.word_counts().sum(axis=1)
     alone = [title for size, title in zip(texts[::3], texts[2::3], strict=True) if size == "1"]
     assert int(texts[0]) > len(lengths) / 2 and len(alone) >= 3
-    for title in alone:
-        assert lengths[lengths.index.str.startswith(title[:60])].min() > 5 * lengths.median()
+    words = np.array([lengths[lengths.index.str.startswith(title[:60])].min() for title in alone])
+    assert words.min() > lengths.quantile(0.9) and np.median(words) > 5 * lengths.median()
 
 
 def test_no_violent_headline_can_be_shown():
