@@ -42,7 +42,7 @@ def as_matrix(values: ArrayLike, name: str = "X", *, n_columns: int | None = Non
                 kind = "text" if isinstance(value, str) else "no real number"
                 raise ValueError(
                     f"{name} holds {kind} at {place(row, column)}: {value!r}. "
-                    "Keep only numeric columns, without gaps."
+                    "Keep only numeric columns, without missing values."
                 )
     table = np.ascontiguousarray(table, dtype=np.float64)
     if not -LARGEST_VALUE <= table.min() <= table.max() <= LARGEST_VALUE:

@@ -53,7 +53,9 @@ def find_table(sheet: Sequence[Sequence[Any]], header: int | None, skip: Collect
         if number not in body and number != header
     ]
     if short := [number for number, row in body.items() if len(row) < len(names)]:
-        notes.append(f"Rows that end early have gaps: {len(short):,}, first row {short[0]}.")
+        notes.append(
+            f"Rows that end early have missing values: {len(short):,}, first row {short[0]}."
+        )
     return Layout(_named_columns(names, body), list(body), notes)
 
 

@@ -12,7 +12,7 @@ COUNTER_NAME = re.compile(r"^(#|column 1|unnamed: 0)$|\b(no|nr|number|index|row)
 
 
 def column_kinds(table: pd.DataFrame) -> dict[str, str]:
-    """Each column's kind: "numbers", "id", "text", "dates", "constant" or "mostly gaps".
+    """Each column's kind: "numbers", "id", "text", "dates", "constant" or "mostly missing".
 
     >>> column_kinds(pd.DataFrame({"UserID": [8, 3], "town": ["Ayr", "Ely"], "age": [31, 58]}))
     {'UserID': 'id', 'town': 'text', 'age': 'numbers'}
@@ -32,7 +32,7 @@ def _kind(name: str, cells: pd.Series) -> str:
     values = cells.to_numpy(dtype=float, na_value=np.nan)
     values = values[np.isfinite(values)]
     if 2 * len(values) < len(cells):
-        return "mostly gaps"
+        return "mostly missing"
     if values.min() == values.max():
         return "constant"
     return "id" if _is_id(name, values) else "numbers"

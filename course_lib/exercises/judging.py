@@ -116,7 +116,10 @@ def _reason(suite: Suite, case: Case, outcome: Outcome) -> str:
         if actual.shape != expected.shape:
             return f"The result has shape {actual.shape}, but should be {due}."
         if np.isnan(actual).any():
-            return "The result holds NaN. Look for 0 / 0, or the mean of nothing."
+            return (
+                "The result holds NaN. Look for 0 / 0, the mean of nothing, "
+                "or the root of a negative number."
+            )
     return "The values differ. Work this input through by hand, and compare each step."
 
 

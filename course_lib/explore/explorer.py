@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -77,7 +78,7 @@ class Explorer:
         """The current picture. If drawing it failed, this raises that error."""
         if isinstance(self._outcome, Exception):
             raise self._outcome
-        return self._outcome
+        return replace(self._outcome, image=self._outcome.image.copy())
 
     def frame(self) -> bytes:
         """The current picture as the browser gets it, a JPEG."""
@@ -93,7 +94,7 @@ class Explorer:
             with self.controls.get("iteration", self._play).hold_sync():
                 values = self.values()
                 self._outcome = self._canvas.picture(self.draw(self._canvas, **values), self._alt)
-                self._screen.value = self._outcome.html(self.frame(), "jpeg")
+                self._screen.value = self._outcome.html(self._outcome.jpeg(), "jpeg")
         except Exception as error:  # ipywidgets would hide it in the log
             self._outcome = error
             self._screen.value = self._notice(error)

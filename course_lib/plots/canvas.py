@@ -24,6 +24,7 @@ class Canvas:
 
     def __init__(self, height: int = style.HEIGHT, width: int = style.WIDTH) -> None:
         self._background = lru_cache(maxsize=6)(partial(_Background, width, height))
+        self._image = Image.new("RGB", (width * style.SHARPNESS, height * style.SHARPNESS))
 
     def panels(self, *panels: Panel, columns: int | None = None) -> list[Axes]:
         """Start a picture: empty axes for the panels, in rows of `columns` (default: one row).
@@ -35,8 +36,9 @@ class Canvas:
         return self._current.agg.figure.axes
 
     def picture(self, caption: str, alt: str) -> Picture:
-        """What has been drawn since `panels`."""
-        return Picture(self._current.render(), caption, alt)
+        """What has been drawn since `panels`. The canvas's next picture reuses its image."""
+        self._image.frombytes(self._current.render(), "raw", "RGBX")
+        return Picture(self._image, caption, alt)
 
 
 def in_rows(panels: tuple[Panel, ...], columns: int | None) -> Rows:
@@ -59,7 +61,10 @@ class _Background:
     """Empty panels, and their pixels."""
 
     def __init__(self, width: int, height: int, rows: Rows) -> None:
-        figure = Figure((width / 72, height / 72), dpi=style.DPI, facecolor="white")
+        # The hundredth keeps rounding from costing a pixel.
+        figure = Figure(
+            ((width + 0.01) / 72, (height + 0.01) / 72), dpi=style.DPI, facecolor="white"
+        )
         self.agg = FigureCanvasAgg(figure)
         lay_out(figure, rows)
         self.agg.draw()
@@ -76,10 +81,9 @@ class _Background:
             axes.containers.clear()
             axes.set_prop_cycle(None)
 
-    def render(self) -> Image.Image:
+    def render(self) -> memoryview:
         self.agg.restore_region(self.pixels)
         for axes in self.agg.figure.axes:
             for artist in sorted(self.added(axes), key=Artist.get_zorder):
                 axes.draw_artist(artist)
-        pixels = self.agg.buffer_rgba()
-        return Image.frombytes("RGB", self.agg.get_width_height(), pixels, "raw", "RGBX")
+        return self.agg.buffer_rgba()

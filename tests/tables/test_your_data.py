@@ -125,4 +125,4 @@ def test_ids_are_told_from_counts():
     counts = np.random.default_rng(0).integers(1, 6, 30)
     table = pd.DataFrame({"x": np.arange(30), "zip": counts, "room number": counts, "paid": counts})
     kinds = column_kinds(table.assign(rare=[1.0, 2.0] + [np.nan] * 28))
-    assert [*kinds.values()] == ["id", "id", "numbers", "numbers", "mostly gaps"]
+    assert [*kinds.values()] == ["id", "id", "numbers", "numbers", "mostly missing"]
