@@ -58,11 +58,11 @@ def seconds_by_control(page: Page, side: str, presses: list) -> dict[str, list[f
     return laps
 
 
-def row(page: Page, name: str) -> Row:
+def row(page: Page, name: str, by_hand: bool = False) -> Row:
     is_kmeans = name.startswith(KMEANS)
     page.evaluate(
         "code => jupyterapp.shell.currentWidget.model.cells.get(1).sharedModel.setSource(code)",
-        f"show({name!r}, {not is_kmeans})",
+        f"show({name!r}, {not is_kmeans}, {by_hand})",
     )
     run_all_cells(page)
     printed = page.get_by_text(re.compile("PRESSES .* END")).inner_text()
@@ -73,7 +73,7 @@ def row(page: Page, name: str) -> Row:
     return Row(
         f"Slider `{name}`",
         ", ".join(controls),
-        "`interact`" if is_kmeans else "`interact`, scikit-learn",
+        "plain pyplot" if by_hand else "twin" if is_kmeans else "twin, scikit-learn",
         5 if is_kmeans else 3,
         *(median(lap for control in controls for lap in laps[control]) for laps in (ours, theirs)),
         as_good=median(ours[slowest]) < LONGEST_SECONDS,
@@ -89,7 +89,12 @@ def rows() -> Iterator[Row]:
         cells = [nbformat.v4.new_code_cell(code) for code in (setup, "None")]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), notebook)
+        # nbgrader is installed as a peer, but students do not have its extensions running.
+        config = Path(scratch, ".jupyter", "labconfig", "page_config.json")
+        config.parent.mkdir(parents=True)
+        config.write_text('{"disabledExtensions": {"@jupyter/nbgrader": true}}')
         with running_notebook(notebook, Path(scratch), sharpness=2) as page:
+            yield row(page, "kmeans_steps", by_hand=True)
             for name in cl.explore.__all__:
                 if re.search(os.environ.get("SLIDERS", ""), name):
                     yield row(page, name)
