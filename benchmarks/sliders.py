@@ -94,6 +94,7 @@ def rows() -> Iterator[Row]:
         config.parent.mkdir(parents=True)
         config.write_text('{"disabledExtensions": {"@jupyter/nbgrader": true}}')
         with running_notebook(notebook, Path(scratch), sharpness=2) as page:
+            row(page, "kmeans_steps")  # the warm-up, as for every other benchmark
             yield row(page, "kmeans_steps", by_hand=True)
             for name in cl.explore.__all__:
                 if re.search(os.environ.get("SLIDERS", ""), name):
