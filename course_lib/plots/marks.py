@@ -117,7 +117,7 @@ class _Stamps(Artist):
         **look: Any,
     ) -> None:
         super().__init__()
-        self.places, self.shape, self.size = Path(X), _shape(marker), size
+        self.places, self.shape, self.size = X, _shape(marker), size
         self.fill, self.edge, self.edge_width = color, mec, mew
         if look:
             self.update(look)
@@ -130,7 +130,8 @@ class _Stamps(Artist):
         context.set_snap(False)
         zoom = Affine2D().scale(np.asarray(renderer.points_to_pixels(self.size)).item())
         fill = to_rgba(self.fill, self.get_alpha())
-        renderer.draw_markers(context, self.shape, zoom, self.places, self.get_transform(), fill)
+        pixels = Path(self.get_transform().transform(self.places))  # the renderer knows no log axes
+        renderer.draw_markers(context, self.shape, zoom, pixels, Affine2D(), fill)
         context.restore()
 
 
