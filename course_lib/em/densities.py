@@ -18,6 +18,7 @@ from course_lib.em.posterior import normalize_logs
 from course_lib.validation import Floats, Integers
 
 MOST_QUADRATIC_COLUMNS = 16
+MOST_KEPT_BLOCKS = 2  # all of a classroom's data, in 3 MB
 MOST_SHARPNESS = 1e6  # the terms then lose at most 6 of their 16 digits
 TRACE = 1e-200  # of every point goes to every component, so that none divides by zero
 
@@ -32,13 +33,16 @@ class Expected:
     moments: Moments | None
 
 
-def expect(points: Floats, gaussians: Gaussians) -> tuple[Expected, float]:
-    """Each component's responsibility for each point, and the log-likelihood."""
+def expect(points: Floats, gaussians: Gaussians, kept: dict[int, Floats]) -> tuple[Expected, float]:
+    """Each component's responsibility for each point, and the log-likelihood.
+
+    `kept` starts empty, and carries the first blocks' terms from round to round.
+    """
     whiteners = gaussians.whiteners
     # maps[k] @ (1, z) is whiteners[k] @ (z − centers[k]).
     maps = np.concatenate([whiteners @ -gaussians.centers[:, :, None], whiteners], axis=2)
     if whiteners.shape[1] <= MOST_QUADRATIC_COLUMNS and gaussians.sharpness <= MOST_SHARPNESS:
-        return _all_at_once(points, maps, gaussians.log_peaks)
+        return _all_at_once(points, maps, gaussians.log_peaks, kept)
     return _one_by_one(points, maps, gaussians.log_peaks)
 
 
@@ -74,7 +78,9 @@ def _one_by_one(points: Floats, maps: Floats, log_peaks: Floats) -> tuple[Expect
     return Expected(responsibilities, None), float(log_densities.sum())
 
 
-def _all_at_once(points: Floats, maps: Floats, log_peaks: Floats) -> tuple[Expected, float]:
+def _all_at_once(
+    points: Floats, maps: Floats, log_peaks: Floats, kept: dict[int, Floats]
+) -> tuple[Expected, float]:
     k, (n_points, side) = len(maps), points.shape
     cells, factors, term_of_cell = _triangle(side)
     coefficients = (maps.mT @ maps).reshape(k, -1).take(cells, axis=1) * factors
@@ -84,7 +90,10 @@ def _all_at_once(points: Floats, maps: Floats, log_peaks: Floats) -> tuple[Expec
     sums = np.zeros(coefficients.shape)
     log_likelihood = 0.0
     for block in blocks(n_points, (len(cells) + 3 * k) // 3):
-        terms = _quadratic_terms(points[block], len(cells))
+        if (terms := kept.get(block.start)) is None:
+            terms = _quadratic_terms(points[block], len(cells))
+            if len(kept) < MOST_KEPT_BLOCKS:
+                kept[block.start] = terms
         shares, log_densities = normalize_logs(coefficients @ terms, axis=0)
         responsibilities[:, block] = shares
         shares += TRACE

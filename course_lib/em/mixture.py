@@ -87,7 +87,7 @@ def gaussian_mixture(
     points = units.points(X)
     run = iterate(
         _start(X, k, init, seed, units),
-        e_step=partial(expect, points),
+        e_step=partial(expect, points, kept={}),
         m_step=partial(_maximize, points),
         change=objective_change,
         max_iter=max_iter,
@@ -111,7 +111,7 @@ def gaussian_mixture(
 
 def responsibilities_under(gaussians: Gaussians, X: Floats) -> Floats:
     """(N, K) responsibilities under the parameters of any round."""
-    return expect(gaussians.units.points(X), gaussians)[0].responsibilities.T
+    return expect(gaussians.units.points(X), gaussians, kept={})[0].responsibilities.T
 
 
 def _maximize(points: Floats, expected: Expected, old: Gaussians) -> Gaussians:
