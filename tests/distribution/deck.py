@@ -74,7 +74,7 @@ def course_lab(scratch, course=COURSE):
     find_chromium()
     with serve(scratch, "lab", "work", command=course) as (address, token), open_page() as page:
         page.goto(f"{address}/?token={token}")
-        page.wait_for_selector(".jp-Notebook .jp-Cell")
+        page.wait_for_selector(".jp-Notebook .jp-Cell:visible")  # a second run restores other tabs
         yield page
 
 
