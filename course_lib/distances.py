@@ -68,6 +68,10 @@ class Points:
         self.origin = np.ones(len(X)) @ X / len(X)
 
     @cached_property
+    def _columns(self) -> Floats:
+        return self.X.T.copy()
+
+    @cached_property
     def _fine(self) -> Floats:
         return _point_terms(self.X, self.origin)
 
@@ -97,6 +101,17 @@ class Points:
         """The distances from one run of the points to another."""
         squared = self.squared_between(rows, columns)
         return np.sqrt(squared, out=squared)
+
+    def are_few_for(self, centers: Floats) -> bool:
+        """Whether taking every difference from every centre is quicker than any shortcut."""
+        return len(self.X) <= 1500 and self.X.size * len(centers) <= CACHE_CELLS
+
+    def nearest(self, centers: Floats) -> Integers:
+        """(N,) index of each point's nearest centre; ties go to the lowest."""
+        if not self.are_few_for(centers):
+            return self.nearest_two(centers, np.arange(len(self.X)))[0]
+        offsets = self._columns - centers[:, :, None]
+        return np.einsum("kdn,kdn->kn", offsets, offsets).argmin(axis=0)
 
     def nearest_two(self, centers: Floats, rows: Integers) -> tuple[Integers, Floats, Floats]:
         """For those rows: the nearest centre, and the squared distances to it and to the next.
@@ -142,13 +157,13 @@ def _two_smallest(table: Floats) -> tuple[Integers, Floats, Floats]:
 
 def nearest_center(X: Floats, centers: Floats) -> Integers:
     """(N,) index of each point's nearest centre; ties go to the lowest."""
-    return Points(X).nearest_two(centers, np.arange(len(X)))[0]
+    return Points(X).nearest(centers)
 
 
 def group_sums(rows: Floats, labels: Integers, n_groups: int) -> Floats:
     """(n_groups, D) sums of the rows that share a label."""
     if n_groups > rows.shape[1]:
-        return np.column_stack([np.bincount(labels, column, n_groups) for column in rows.T])
+        return np.array([np.bincount(labels, column, n_groups) for column in rows.T]).T
     # With many columns, a product with a table of zeros and ones is quicker.
     sums = np.zeros((n_groups, rows.shape[1]))
     for block in blocks(len(rows), n_groups):

@@ -1,7 +1,7 @@
 """K-means: K centres that minimise the summed squared distance from each point to its nearest.
 
 `seeding.py` picks a start, `lloyd.py` runs the loop, `partition.py` holds its two steps, and
-`search.py` leaves local minima.
+`search.py` leaves local minima. `margins.py` only saves time.
 """
 
 from collections.abc import Hashable
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from numpy.typing import ArrayLike
 
 from course_lib.clustering.lloyd import lloyd
-from course_lib.clustering.partition import Partition
+from course_lib.clustering.margins import partition
 from course_lib.clustering.search import search
 from course_lib.clustering.seeding import as_cluster_count, plus_plus, starting_centers
 from course_lib.distances import Points, nearest_center
@@ -67,7 +67,7 @@ def kmeans(
         start = search(points, plus_plus(points, k, rng), rng)
     else:
         start = starting_centers(points, k, init, rng)
-    run = lloyd(Partition(points, start), max_iter, 0 if min_diff is None else min_diff)
+    run = lloyd(partition(points, start), max_iter, 0 if min_diff is None else min_diff)
     run.hidden.recount()
     return KMeans(
         run.params,

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from course_lib.clustering.margins import partition
 from course_lib.clustering.partition import Partition
 from course_lib.distances import Points, group_sums, squared_norms
 from course_lib.iteration import Step, iterate
@@ -46,16 +47,14 @@ def _descend(points: Points, centers: Floats, to_beat: float) -> Partition:
         hopeless = after.objective - 10 * gain > to_beat
         return 0 if hopeless else gain / (before.objective or 1)
 
-    partition = Partition(points, centers)
-    iterate(
-        centers, partition.assign, Partition.means, change=promise, max_iter=40, min_diff=WORTHWHILE
-    )
-    return partition
+    trial = partition(points, centers)
+    iterate(centers, trial.assign, Partition.means, change=promise, max_iter=40, min_diff=WORTHWHILE)
+    return trial
 
 
-def _trades(partition: Partition) -> Iterator[Floats]:
+def _trades(best: Partition) -> Iterator[Floats]:
     """Sets of centres to try next, the most promising first."""
-    points, centers, k = partition.points, partition.centers, len(partition.centers)
+    points, centers, k = best.points, best.centers, len(best.centers)
     labels, nearest, second = points.nearest_two(centers, np.arange(len(points.X)))
     costs = np.bincount(labels, second - nearest, k)
     gains, halves = _splits(points.X - centers[labels], labels, k)

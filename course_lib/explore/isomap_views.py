@@ -200,8 +200,7 @@ def _labelled_dots(axes: Axes, Z: Floats, codes: Integers, kinds: np.ndarray) ->
     if 1 < len(kinds) <= len(style.PALETTE):
         for code, kind in enumerate(kinds):
             x, y = np.median(Z[codes == code], axis=0)
-            box = {"boxstyle": "round,pad=0.15", "fc": "w", "ec": style.color(code), "lw": 1.5}
-            marks.text(axes, x, y, kind, weight="bold", bbox=box)
+            marks.text(axes, x, y, kind, frame=style.color(code), weight="bold")
 
 
 def _agreement(Z: Floats, codes: Integers) -> float:

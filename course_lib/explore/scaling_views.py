@@ -33,7 +33,9 @@ def scaling_effect(X: ArrayLike | None = None) -> Explorer:
     def scaled(scaler: str, weight: float) -> Floats:
         return (data if scaler == "none" else scale(data, scaler)) * (weight, 1)
 
+    k_control = k_slider(data, 4, least=2)
     fit = steady_kmeans(scaled, "standard", 1)
+    fit(k_control.max, "standard", 1)  # settles every K's colours, so that no move needs two fits
 
     def draw(canvas: Canvas, k: int, weight: float, scaler: str) -> str:
         seen, labels = scaled(scaler, weight), fit(k, scaler, weight).labels
@@ -50,7 +52,7 @@ def scaling_effect(X: ArrayLike | None = None) -> Explorer:
         )
 
     controls = {
-        "k": k_slider(data, 4, least=2),
+        "k": k_control,
         "weight": ladder(f"weight of {names[0]}", [0.1, 0.25, 0.5, 1, 2, 4, 10, 1000, 4000], 1),
         "scaler": choice(
             "scaler", [("none", "none"), ("min-max", "minmax"), ("standard", "standard")]

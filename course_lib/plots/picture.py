@@ -26,7 +26,7 @@ class Picture:
     def jpeg(self) -> bytes:
         """Several times quicker than PNG, both to encode and for the browser to show."""
         buffer = BytesIO()
-        self.image.save(buffer, "JPEG", quality=85)
+        self.image.save(buffer, "JPEG", quality=75)  # its flaws vanish at two pixels to a point
         return buffer.getvalue()
 
     def html(self, data: bytes, kind: str) -> str:

@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 
 import course_lib as cl
 from course_lib.explore.mds_views import _table
+from course_lib.plots.artists import Label
 from course_lib.plots.canvas import Canvas
 from course_lib.plots.maps import north_up
 
@@ -42,7 +43,7 @@ def test_the_map_is_europe_with_north_up(turn):
 def test_no_city_label_overlaps_another_or_leaves_the_panel(start, iteration, noise):
     STEPS.draw(CANVAS, iteration=iteration, noise=noise, start=start)
     axes = CANVAS._current.agg.figure.axes[0]
-    boxes = [text.get_window_extent() for text in axes.texts]
+    boxes = [text.get_window_extent() for text in axes.findobj(Label)]
     assert len(boxes) == 21
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
     assert all(axes.bbox.contains(*corner) for box in boxes for corner in box.corners())
