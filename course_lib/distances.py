@@ -163,7 +163,7 @@ def nearest_center(X: Floats, centers: Floats) -> Integers:
 def group_sums(rows: Floats, labels: Integers, n_groups: int) -> Floats:
     """(n_groups, D) sums of the rows that share a label."""
     if n_groups > rows.shape[1]:
-        return np.array([np.bincount(labels, column, n_groups) for column in rows.T]).T
+        return np.array([np.bincount(labels, column, n_groups) for column in rows.T], float).T
     # With many columns, a product with a table of zeros and ones is quicker.
     sums = np.zeros((n_groups, rows.shape[1]))
     for block in blocks(len(rows), n_groups):

@@ -14,8 +14,8 @@ TO_XYZ = np.array(
 )
 
 
-def as_rgb(image: ArrayLike) -> np.ndarray:
-    """(3, H, W) float32, stretched to run from 0 to 1. Transparent parts show as grey."""
+def as_image(image: ArrayLike) -> np.ndarray:
+    """(H, W, channels) finite numbers: grey or RGB, perhaps with an alpha channel last."""
     pixels = np.asarray(image)
     if pixels.dtype.kind not in "biuf":
         raise ValueError("image must hold numbers. For a file, pass PIL.Image.open(path).")
@@ -29,10 +29,15 @@ def as_rgb(image: ArrayLike) -> np.ndarray:
     if not np.isfinite(pixels).all():
         row, column = np.argwhere(~np.isfinite(pixels))[0, :2]
         raise ValueError(f"image holds NaN or inf at row {row}, column {column}. Replace it.")
-    channels = np.atleast_3d(pixels).transpose(2, 0, 1)
+    return np.atleast_3d(pixels)
+
+
+def as_rgb(image: ArrayLike) -> np.ndarray:
+    """(3, H, W) float32, stretched to run from 0 to 1. Transparent parts show as grey."""
+    channels = as_image(image).transpose(2, 0, 1)
     colors, alpha = np.split(channels, [3 if len(channels) > 2 else 1])
     low, high = float(colors.min()), float(colors.max())
-    rgb = np.empty((3, *pixels.shape[:2]), dtype=np.float32)
+    rgb = np.empty((3, *channels.shape[1:]), dtype=np.float32)
     np.divide(np.subtract(colors, low, dtype=float), high - low or 1, out=rgb)
     if alpha.size and alpha.min() < alpha.max():
         rgb[:] = 0.5 + (rgb - 0.5) * (alpha / alpha.max())

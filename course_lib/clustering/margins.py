@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_lib.clustering.partition import Partition
+from course_lib.clustering.partition import COLLAPSE, Partition
 from course_lib.distances import Points, blocks, squared_norms
 from course_lib.validation import Floats, Integers
 
@@ -38,8 +38,7 @@ class PartitionWithMargins(Partition):
         labels, self.margins[unsure] = self._measure(unsure)
         changed = labels != self.labels[unsure]
         self._move(unsure[changed], labels[changed])
-        # Corrections are only as exact as the total that they started from.
-        if self.inertia < 1e-3 * self._counted_inertia:
+        if self.inertia < COLLAPSE * self._counted_inertia:
             self.recount()
         return self, self.inertia
 

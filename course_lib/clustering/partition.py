@@ -5,6 +5,9 @@ import numpy as np
 from course_lib.distances import Points, blocks, group_sums, squared_norms
 from course_lib.validation import Floats, Integers
 
+# Once the inertia falls to this share of a count, that count's rounding errors start to matter.
+COLLAPSE = 1e-3
+
 
 class Partition:
     """Which point belongs to which centre, with each cluster's totals.
@@ -24,10 +27,10 @@ class Partition:
     def assign(self, centers: Floats) -> tuple["Partition", float]:
         """The E step, for centres from `means`: give each point to its nearest centre."""
         if centers is not self.centers:
-            before = self.labels
+            labels, inertia = self.labels, self.inertia
             self.centers, self.labels = centers, self.points.nearest(centers)
             self.recount()
-            if (self.labels == before).all():
+            if (self.labels == labels).all() and self.inertia >= COLLAPSE * inertia:
                 self.pulls[:] = 0  # the centres are the means already; the rest is rounding
         return self, self.inertia
 

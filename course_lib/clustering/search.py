@@ -48,7 +48,9 @@ def _descend(points: Points, centers: Floats, to_beat: float) -> Partition:
         return 0 if hopeless else gain / (before.objective or 1)
 
     trial = partition(points, centers)
-    iterate(centers, trial.assign, Partition.means, change=promise, max_iter=40, min_diff=WORTHWHILE)
+    iterate(
+        centers, trial.assign, Partition.means, change=promise, max_iter=40, min_diff=WORTHWHILE
+    )
     return trial
 
 

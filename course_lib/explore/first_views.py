@@ -8,7 +8,7 @@ from course_lib.datasets.shipped import penguins
 from course_lib.explore.controls import slider
 from course_lib.explore.explorer import Explorer
 from course_lib.explore.inputs import k_slider, plane_data, with_noise
-from course_lib.explore.steady import renumbered, steady_kmeans
+from course_lib.explore.steady import majority_share, renumbered, steady_kmeans
 from course_lib.plots import marks
 from course_lib.plots.canvas import Canvas
 from course_lib.plots.panel import Panel
@@ -56,10 +56,8 @@ def penguin_clusters() -> Explorer:
         marks.clusters(left, noisy(noise), labels)
         marks.clusters(right, noisy(noise), truth)
         marks.key(right, list(species))
-        agreeing = sum(np.bincount(truth[labels == cluster]).max() for cluster in range(k))
-        return (
-            f"{agreeing / len(truth):.0%} of the penguins are of their cluster's commonest species."
-        )
+        share = majority_share(labels, truth)
+        return f"{share:.0%} of the penguins are of their cluster's commonest species."
 
     return Explorer(
         draw,

@@ -14,14 +14,12 @@ from scipy.spatial.distance import cdist
 
 from course_lib.datasets.manifolds import swiss_roll
 from course_lib.datasets.shipped import digits
-from course_lib.distances import spread
 from course_lib.explore.controls import slider
 from course_lib.explore.explorer import Explorer
 from course_lib.plots import marks, style
 from course_lib.plots.canvas import Canvas
-from course_lib.plots.maps import rough_corners
-from course_lib.plots.panel import Panel
-from course_lib.plots.sheets import shaded_dots, view_panel, viewed
+from course_lib.plots.panel import Panel, zoomed
+from course_lib.plots.sheets import shaded_dots, viewed
 from course_lib.reduction.geodesics import shortest_paths
 from course_lib.reduction.isomap import describe_parts, distinct_rows, isomap
 from course_lib.reduction.mds import coordinates, inner_products, mds
@@ -127,34 +125,29 @@ def isomap_rivals(X: ArrayLike | None = None, labels: ArrayLike | None = None) -
     if given.shape != (len(points),):
         raise ValueError(f"labels has shape {given.shape}, but needs one label per row of X.")
     kinds, codes = np.unique(given.astype(str), return_inverse=True)
-    # One size and one direction for all three views, so that only their shapes differ.
+    # One direction for all three views, so that only their shapes differ.
     linear = pca(points, 2).scores
-    linear = linear / spread(linear)
-
-    def like_pca(Z: Floats) -> Floats:
-        return _turned_like(Z, linear) / spread(Z)
-
-    springy = like_pca(mds(cdist(points, points), max_iter=100).embedding)
+    springy = _turned_like(mds(cdist(points, points), max_iter=100).embedding, linear)
+    frame = Panel(xlim=(-1, 1), ylim=(-1, 1), equal=True, xticks=(), yticks=())
 
     @lru_cache(maxsize=32)
     def fit(neighbors: int) -> tuple[Integers, Floats]:
         parts = connected_components(neighbor_edges(distinct, neighbors))[1][which]
         if parts.any():
             return parts, linear
-        return parts, like_pca(isomap(points, n_neighbors=neighbors).embedding)
+        return parts, _turned_like(isomap(points, n_neighbors=neighbors).embedding, linear)
 
     def draw(canvas: Canvas, neighbors: int) -> str:
         parts, Z = fit(neighbors)
         third = "No map: the parts, on PCA's view" if parts.any() else "Isomap"
         views = {"PCA": linear, "MDS": springy, third: Z}
-        corners = [rough_corners(view, 0.25) for view in views.values()]
-        *first, last = canvas.panels(*map(view_panel, corners, views))
+        *first, last = canvas.panels(*(replace(frame, title=title) for title in views))
         for axes, view in zip(first, (linear, springy), strict=True):
-            _labelled_dots(axes, view, codes, kinds)
+            _labelled_dots(axes, zoomed(view), codes, kinds)
         if parts.any():
-            _draw_parts(last, Z, parts)
+            _draw_parts(last, zoomed(Z), parts)
             return _broken(parts)
-        _labelled_dots(last, Z, codes, kinds)
+        _labelled_dots(last, zoomed(Z), codes, kinds)
         if len(kinds) == 1:
             return f"Three maps of {len(points):,} points. Isomap uses {neighbors} neighbours."
         shares = (f"{name} {_agreement(view, codes):.0%}" for name, view in views.items())

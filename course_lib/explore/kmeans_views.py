@@ -1,41 +1,39 @@
 """Sliders for lesson 02: the loop, its starts, and the shapes that defeat it."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.clustering.kmeans import KMeans, kmeans
-from course_lib.datasets.generators import blobs, rings, stretched, unequal
+from course_lib.datasets.generators import blobs
 from course_lib.distances import nearest_center, squared_norms
-from course_lib.explore.controls import choice, iteration, slider
+from course_lib.explore.controls import choice, slider
 from course_lib.explore.explorer import Explorer
-from course_lib.explore.inputs import k_slider, plane_data, with_noise
+from course_lib.explore.inputs import plane_data
+from course_lib.explore.scenes import FEATURES, SHAPES, Scene, shape_controls, shape_panels
 from course_lib.explore.steady import renumbered
 from course_lib.plots import marks, style
 from course_lib.plots.canvas import Canvas
 from course_lib.plots.panel import Panel
-from course_lib.validation import Floats, Integers, random_generator
-
-FEATURES = ("feature 1", "feature 2")
+from course_lib.validation import Floats, Integers
 
 
 def kmeans_steps(X: ArrayLike | None = None) -> Explorer:
     """K-means half a round at a time, on your (N, 2) points or on Old Faithful."""
     data, names = plane_data(X)
-    noisy = with_noise(data)
-    distinct = np.unique(data, axis=0, return_index=True)[1]
-    picks = random_generator(4).permutation(distinct)  # raising K keeps the earlier centres
-    plane = Panel.around(np.vstack([data, noisy(0.5)]), "Points and centres", *names, width=1.1)
+    scene = Scene(data, names)
+    plane = replace(scene.panel, title="Points and centres", width=1.1)
     total = float(squared_norms(data - data.mean(axis=0)).sum()) or 1
     heights = (total / 60, total * 8)
 
     @lru_cache(maxsize=32)
     def run(k: int, noise: float, start: str) -> tuple[Floats, list[Integers], list[float]]:
         """The centres and the labels of every round, and the loss of every half-step."""
-        points = noisy(noise)
+        points = scene.noisy(noise)
         informed = np.quantile(points, (np.arange(k) + 0.5) / k, axis=0)
-        init = {"random": points[picks[:k]], "informed": informed}.get(start, start)
+        init = {"random": scene.start(k, noise, seed=4), "informed": informed}.get(start, start)
         path = np.array([step.params for step in kmeans(points, k, init=init).history])
         labels = [nearest_center(points, centers) for centers in path[:-1]]
         losses = [
@@ -52,14 +50,12 @@ def kmeans_steps(X: ArrayLike | None = None) -> Explorer:
         left, right = canvas.panels(plane, curve)
         moves, assigning = divmod(iteration, 2)
         if iteration == 0:
-            marks.dots(left, noisy(noise))
+            marks.dots(left, scene.noisy(noise))
         else:
-            marks.clusters(left, noisy(noise), labels[(iteration - 1) // 2])
+            marks.clusters(left, scene.noisy(noise), labels[(iteration - 1) // 2])
         marks.segments(left, path[:moves], path[1 : moves + 1], style.INK, lw=1.2)
         marks.centers(left, path[moves])
-        steps = np.arange(1, len(losses) + 1)
-        marks.line(right, steps, losses, style.FAINT)
-        marks.line(right, steps[:iteration], losses[:iteration], marker="o", ms=4)
+        marks.progress(right, [np.nan, *losses], iteration)  # the start has no loss
         if iteration == 0:
             return f"The start, with K = {k}: no point is assigned yet."
         if assigning:
@@ -72,9 +68,7 @@ def kmeans_steps(X: ArrayLike | None = None) -> Explorer:
         return f"{action} Loss {losses[iteration - 1]:,.1f}."
 
     controls = {
-        "k": k_slider(data, 2),
-        "iteration": iteration("half-step"),
-        "noise": slider("noise", 0, 0.5, 0, 0.05),
+        **scene.controls(k=2, step="half-step"),
         "start": choice("start", ["random", "informed", "k-means++"]),
     }
     return Explorer(
@@ -120,12 +114,10 @@ def kmeans_starts() -> Explorer:
 
 def kmeans_shapes() -> Explorer:
     """K-means beside the true groups, on simulated shapes."""
-    shapes = {"rings": rings, "stretched": stretched, "unequal": unequal, "round": blobs}
-    titles = ("The groups that were simulated", "What K-means finds")
-    panels = [Panel(title, *FEATURES, (-7, 7), (-6, 6), equal=True) for title in titles]
+    panels = shape_panels("The groups that were simulated", "What K-means finds")
 
     def draw(canvas: Canvas, k: int, noise: float, shape: str) -> str:
-        data = shapes[shape](noise=noise)
+        data = SHAPES[shape](noise=noise)
         fit = renumbered(kmeans(data.X, k), data.labels)
         left, right = canvas.panels(*panels)
         marks.clusters(left, data.X, data.labels)
@@ -138,13 +130,8 @@ def kmeans_shapes() -> Explorer:
             f"K-means with K = {k} reaches {fit.inertia:,.0f}."
         )
 
-    controls = {
-        "k": slider("K", 1, 8, 2),
-        "noise": slider("noise", 0.1, 1, 0.3, 0.05),
-        "shape": choice("shape", shapes),
-    }
     return Explorer(
         draw,
-        controls,
+        shape_controls("rings", k=2, most_k=8),
         alt="The same points twice: coloured by their true group, and by their K-means cluster.",
     )

@@ -52,9 +52,7 @@ def mds_steps(distances: ArrayLike | None = None) -> Explorer:
             named_dots(left, maps[now], names)
         else:
             marks.dots(left, maps[now], style.BLUE)
-        rounds, shown = np.arange(len(maps)), np.maximum(stresses, heights[0])
-        marks.line(right, rounds, shown, style.FAINT)
-        marks.line(right, rounds[: now + 1], shown[: now + 1], marker="o", markevery=[now])
+        marks.progress(right, np.maximum(stresses, heights[0]), now)
         return f"Round {now} of {len(maps) - 1}. {_misfit(stresses[now], len(names), unit)}"
 
     controls = {

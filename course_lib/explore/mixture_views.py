@@ -8,23 +8,17 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from course_lib.clustering.kmeans import kmeans
-from course_lib.datasets.generators import blobs, rings, stretched, unequal
 from course_lib.datasets.shipped import penguins
 from course_lib.em.mixture import Mixture, gaussian_mixture, responsibilities_under
-from course_lib.explore.controls import choice, slider
+from course_lib.explore.controls import slider
 from course_lib.explore.explorer import Explorer
 from course_lib.explore.inputs import plane_data
-from course_lib.explore.soft_views import POOR_START, Scene, doubt
+from course_lib.explore.scenes import POOR_START, SHAPES, Scene, shape_controls, shape_panels
+from course_lib.explore.soft_views import doubt
 from course_lib.explore.steady import matching_numbers, renumbered
 from course_lib.plots import marks, style
 from course_lib.plots.canvas import Canvas
-from course_lib.plots.mixtures import (
-    BLANK_TICKS,
-    draw_blend,
-    draw_ellipses,
-    draw_progress,
-    moving_scale,
-)
+from course_lib.plots.mixtures import BLANK_TICKS, draw_blend, draw_ellipses, moving_scale
 from course_lib.plots.panel import Panel, padded
 from course_lib.validation import Floats, Integers
 
@@ -49,7 +43,7 @@ def mixture_steps(X: ArrayLike | None = None) -> Explorer:
         R = responsibilities_under(now, points)
         draw_blend(left, points, R)
         draw_ellipses(left, now.means, now.covariances)
-        draw_progress(right, moving_scale(right, heights)(heights), iteration)
+        marks.progress(right, moving_scale(right, heights)(heights), iteration)
         weights = ", ".join(f"{weight:.2f}" for weight in now.weights)
         score = f"log-likelihood {heights[iteration]:,.1f}"
         return f"Round {iteration}: {score}, weights {weights}. {doubt(R)}"
@@ -65,12 +59,10 @@ def mixture_steps(X: ArrayLike | None = None) -> Explorer:
 
 def mixture_shapes() -> Explorer:
     """K-means beside the likeliest of several mixtures, on the simulated shapes of lesson 02."""
-    shapes = {"stretched": stretched, "unequal": unequal, "rings": rings, "round": blobs}
-    frame = ("feature 1", "feature 2", (-7, 7), (-6, 6))
-    panels = [Panel(title, *frame, equal=True) for title in ("K-means", "Gaussian mixture")]
+    panels = shape_panels("K-means", "Gaussian mixture")
 
     def draw(canvas: Canvas, k: int, noise: float, shape: str) -> str:
-        data = shapes[shape](noise=noise)
+        data = SHAPES[shape](noise=noise)
         hard = renumbered(kmeans(data.X, k), data.labels)
         # Many starts get a few rounds each, and only the most promising one goes on.
         trials = [
@@ -88,14 +80,9 @@ def mixture_shapes() -> Explorer:
             f"K-means, and {np.mean(soft.labels == data.labels):.0%} by the mixture."
         )
 
-    controls = {
-        "k": slider("K", 1, 6, 3),
-        "noise": slider("noise", 0.1, 1, 0.3, 0.05),
-        "shape": choice("shape", shapes),
-    }
     return Explorer(
         draw,
-        controls,
+        shape_controls("stretched", k=3, most_k=6),
         alt="The same points twice: in their K-means clusters, and under a mixture's ellipses.",
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
+from course_lib.clustering.images import as_image
 from course_lib.clustering.kmeans import kmeans
 from course_lib.clustering.seeding import plus_plus
 from course_lib.datasets.shipped import photo
@@ -89,17 +90,11 @@ def _library_kmeans(X: Floats, centers: Floats, max_iter: int, min_diff: float) 
 
 
 def _thumbnail(image: ArrayLike) -> NDArray[np.uint8]:
-    pixels = np.asarray(image)
-    is_image = pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (3, 4))
-    if not is_image or pixels.size == 0 or pixels.dtype.kind not in "iuf":
-        raise ValueError(
-            f"image must be an array of numbers, (H, W) or (H, W, 3), but its shape is "
-            f"{pixels.shape}. Read a file with np.asarray(PIL.Image.open(path).convert('RGB'))."
-        )
+    pixels = as_image(image)
     if not 0 <= pixels.min() <= pixels.max() <= 255:
-        raise ValueError("image has values that are missing or outside 0 to 255. Rescale it.")
-    if pixels.dtype.kind == "f":
+        raise ValueError("image has values outside 0 to 255. Rescale it.")
+    if pixels.dtype.kind in "bf":
         pixels = (pixels * (255 if pixels.max() <= 1 else 1)).round()
-    small = Image.fromarray(pixels.astype(np.uint8)).convert("RGB")
+    small = Image.fromarray(pixels[..., [0, 1, 2] if pixels.shape[2] > 2 else [0] * 3].astype("u1"))
     small.thumbnail((SHOWN_SIDE, SHOWN_SIDE))
     return np.asarray(small)

@@ -14,7 +14,7 @@ from course_lib.explore.inputs import k_slider, plane_data
 from course_lib.explore.steady import steady_kmeans
 from course_lib.plots import marks
 from course_lib.plots.canvas import Canvas
-from course_lib.plots.panel import Panel
+from course_lib.plots.panel import Panel, zoomed
 from course_lib.validation import Floats
 
 
@@ -42,9 +42,7 @@ def scaling_effect(X: ArrayLike | None = None) -> Explorer:
         left, right = canvas.panels(*panels)
         marks.clusters(left, data, labels, 4)
         marks.centers(left, group_sums(data, labels, k) / np.bincount(labels)[:, None])
-        # One zoom for both axes fills the panel and keeps the shape.
-        middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
-        marks.clusters(right, 1.9 * (seen - middle) / (np.ptp(seen, axis=0).max() or 1), labels, 4)
+        marks.clusters(right, zoomed(seen), labels, 4)
         share = seen[:, 0].var() / (seen.var(axis=0).sum() or 1)
         return (
             f"Of the average squared distance between two points, "

@@ -16,41 +16,20 @@ from course_lib.em.soft_kmeans import (
     sampled_kmeans,
     soft_kmeans,
 )
-from course_lib.explore.controls import iteration, ladder, slider
+from course_lib.explore.controls import ladder
 from course_lib.explore.explorer import Explorer
-from course_lib.explore.inputs import k_slider, plane_data, with_noise
+from course_lib.explore.inputs import plane_data
+from course_lib.explore.scenes import Scene
 from course_lib.explore.steady import steady_kmeans
 from course_lib.iteration import Run, iterate, largest_move
 from course_lib.plots import marks, style
 from course_lib.plots.canvas import Canvas
-from course_lib.plots.mixtures import draw_blend, draw_progress
+from course_lib.plots.mixtures import draw_blend
 from course_lib.plots.panel import Panel
 from course_lib.validation import Floats, Integers, as_matrix, random_generator
 
 ROUNDS = 30
-POOR_START = 2  # a seed that leaves the loop some way to go on the lessons' data
 STIFFNESSES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1, 2, 5, 10, 100)  # for standardised columns
-
-
-class Scene:
-    """What the step-by-step sliders share: points with noise, their panel, and a random start."""
-
-    def __init__(self, data: Floats, names: tuple[str, str], equal: bool = True) -> None:
-        self.noisy = with_noise(data)
-        extremes = np.vstack([data, self.noisy(0.5)])
-        self.panel = Panel.around(extremes, "", *names, width=1.3, equal=equal)
-        self.distinct = np.unique(data, axis=0, return_index=True)[1]
-
-    def start(self, k: int, noise: float, seed: int = POOR_START) -> Floats:
-        """K distinct points. Raising K keeps the earlier ones, and so their colours."""
-        return self.noisy(noise)[random_generator(seed).permutation(self.distinct)[:k]]
-
-    def controls(self, k: int, least_k: int = 1) -> dict[str, widgets.Widget]:
-        return {
-            "k": k_slider(self.noisy(0), k, least_k),
-            "iteration": iteration("round"),
-            "noise": slider("noise", 0, 0.5, 0, 0.05),
-        }
 
 
 def sampled_kmeans_steps(X: ArrayLike | None = None) -> Explorer:
@@ -81,7 +60,7 @@ def sampled_kmeans_steps(X: ArrayLike | None = None) -> Explorer:
         marks.segments(left, path[:iteration], path[1 : iteration + 1], style.INK, lw=1.2)
         marks.centers(left, path[iteration])
         spreads = [100 * spread(centers) / spread(path[0]) for centers in path]
-        draw_progress(right, spreads, iteration)
+        marks.progress(right, spreads, iteration)
         strays = np.mean(draws[iteration] != hard(k, noise).labels)
         return (
             f"Round {iteration}: the centres keep {spreads[iteration]:.0f}% of their spread "
@@ -143,7 +122,7 @@ def soft_kmeans_steps(
         draw_blend(left, scene.noisy(noise), R)
         marks.segments(left, path[:-1], path[1:], style.INK, lw=1.2)
         marks.centers(left, path[-1])
-        draw_progress(right, [step.objective for step in history], iteration)
+        marks.progress(right, [step.objective for step in history], iteration)
         return f"Round {iteration}: soft loss {history[iteration].objective:,.1f}. {doubt(R)}"
 
     return Explorer(

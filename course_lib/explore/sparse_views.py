@@ -141,8 +141,7 @@ def dictionary_steps(X: ArrayLike | None = None) -> Explorer:
         objectives = [step.objective for step in fit.history]
         left, right = canvas.panels(*panels)
         mosaic(left, around_grey(fit.history[iteration].params.reshape(-1, SIDE, SIDE)))
-        marks.line(right, range(len(objectives)), objectives, style.FAINT)
-        marks.line(right, range(iteration + 1), objectives[: iteration + 1], marker="o", ms=4)
+        marks.progress(right, objectives, iteration)
         stage = f"Round {iteration}" if iteration else "The random start"
         in_use = np.count_nonzero(fit.hidden) / len(data)
         ending = f" A patch uses {in_use:.1f} of the {atoms} atoms, on average."

@@ -1,4 +1,4 @@
-"""Keeping each cluster's colour while a slider refits it."""
+"""Comparing clusters with other labels, to score them or to keep their colours across refits."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
@@ -11,11 +11,20 @@ from course_lib.clustering.kmeans import KMeans, kmeans
 from course_lib.validation import Floats, Integers
 
 
+def _shared_points(labels: Integers, reference: Integers, k: int) -> Integers:
+    """How many points of each of `k` clusters have each `reference` label: K columns or more."""
+    columns = max(k, reference.max() + 1)
+    return np.bincount(labels * columns + reference, minlength=k * columns).reshape(k, columns)
+
+
+def majority_share(labels: Integers, truth: Integers) -> float:
+    """The share of the points whose true kind is the commonest in their cluster."""
+    return _shared_points(labels, truth, labels.max() + 1).max(axis=1).sum() / len(labels)
+
+
 def matching_numbers(labels: Integers, reference: Integers, k: int) -> Integers:
     """A new number for each of `k` clusters, so that most points keep their `reference` label."""
-    shared = np.zeros((k, max(k, reference.max() + 1)))
-    np.add.at(shared, (labels, reference), 1)
-    return linear_sum_assignment(shared[:, :k], maximize=True)[1]
+    return linear_sum_assignment(_shared_points(labels, reference, k)[:, :k], maximize=True)[1]
 
 
 def renumbered(fit: KMeans, reference: Integers) -> KMeans:

@@ -37,7 +37,7 @@ def draw_clusters(canvas: Canvas, study: Study, k: int) -> str:
     title = "Means, in the original units"
     if len(telling) < len(means):
         title = f"Means of the {MAX_ROWS} columns that differ most"
-    left, right = canvas.panels(plane, profile_panel(means.index[telling].tolist(), k, title))
+    left, right = canvas.panels(plane, profile_panel(means.index[telling].tolist(), title))
     marks.clusters(left, points, labels[rows], marks.dot_size(len(rows)))
     draw_profiles(right, means.iloc[telling], contrasts[telling], sizes)
     return (

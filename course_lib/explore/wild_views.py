@@ -5,6 +5,7 @@ from itertools import pairwise
 from textwrap import shorten
 
 import numpy as np
+from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from PIL import Image
 from scipy import sparse
@@ -19,18 +20,13 @@ from course_lib.datasets.shipped import photo, tissues
 from course_lib.distances import group_sums, squared_norms
 from course_lib.explore.controls import choice, ladder, slider
 from course_lib.explore.explorer import Explorer
-from course_lib.explore.steady import matching_numbers, steady_kmeans
+from course_lib.explore.steady import majority_share, matching_numbers, steady_kmeans
 from course_lib.plots import marks, style
 from course_lib.plots.canvas import Canvas
 from course_lib.plots.networks import spring_layout
 from course_lib.plots.panel import Panel
 from course_lib.reduction.pca import pca
 from course_lib.validation import Integers, random_generator
-
-
-def _majority_share(labels: Integers, truth: Integers) -> float:
-    """The share of the points whose true kind is the commonest in their cluster."""
-    return sum(np.bincount(truth[labels == c]).max() for c in np.unique(labels)) / len(labels)
 
 
 def gene_heat_map() -> Explorer:
@@ -64,7 +60,7 @@ def gene_heat_map() -> Explorer:
                 words = f"{bottom - top} {names[tissue[order[top]]]}"
                 marks.text(right, 1.1, (top + bottom) / 2 + 0.5, words, ha="left", size=11)
         return (
-            f"K = {k}: {_majority_share(labels, tissue):.0%} of the samples are of their cluster's "
+            f"K = {k}: {majority_share(labels, tissue):.0%} of the samples are of their cluster's "
             "commonest tissue. Red: a gene is more active than its average. Blue: less."
         )
 
@@ -87,7 +83,12 @@ def blog_communities() -> Explorer:
     # Drawing all the links is slow. The sample favours those of quiet blogs, where each one shows.
     luck = random_generator(0).random(len(ends)) * links.sum(axis=1)[ends].min(axis=1)
     first, second = ends[luck.argsort()[:2500]].T
-    network = Panel.around(places, "The network (2,500 of its links)", bare=True, width=1.25)
+
+    def draw_links(axes: Axes) -> None:
+        marks.segments(axes, places[first], places[second], style.FAINT, lw=0.5, aa=False)
+
+    title = "The network (2,500 of its links)"
+    network = Panel.around(places, title, bare=True, width=1.25, underlay=draw_links)
 
     @lru_cache(maxsize=64)
     def fit(k: int, added: float) -> Integers:
@@ -103,7 +104,6 @@ def blog_communities() -> Explorer:
         labels, points = fit(k, added), coordinates(added)
         titles = ("Each blog's coordinates", "eigenvector 1", "eigenvector 2")
         left, right = canvas.panels(network, Panel.around(points, *titles, equal=False))
-        marks.segments(left, places[first], places[second], style.FAINT, lw=0.5, aa=False)
         shown = side if color == "leaning" else labels
         for axes, positions in ((left, places), (right, points)):
             marks.clusters(axes, positions, shown, 4)
@@ -113,7 +113,7 @@ def blog_communities() -> Explorer:
         *sizes, last = (f"{size:,}" for size in np.bincount(labels))
         return (
             f"With {added:g} × the mean degree added, the communities have {', '.join(sizes)} and "
-            f"{last} blogs. {_majority_share(labels, side):.0%} lean as most of their community do."
+            f"{last} blogs. {majority_share(labels, side):.0%} lean as most of their community do."
         )
 
     controls = {

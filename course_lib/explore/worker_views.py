@@ -9,7 +9,6 @@ from functools import cache, lru_cache
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
 from course_lib.datasets.shipped import bluebirds
 from course_lib.em.confusion import (
@@ -83,7 +82,7 @@ def crowd_rounds(
             _right_panel(len(truth), ROUNDS),
         )
         _draw_workers(workers, tables[iteration])
-        _draw_progress(objective, climb, iteration, style.BLUE)
+        marks.progress(objective, climb, iteration, style.BLUE)
         return _draw_right(marked, "Dawid-Skene", right, iteration, len(truth))
 
     return Explorer(
@@ -183,17 +182,10 @@ def _right_panel(n_items: int, rounds: int) -> Panel:
 
 def _draw_right(axes: Axes, method: str, right: list[int], iteration: int, n_items: int) -> str:
     marks.line(axes, axes.get_xlim(), [right[0]] * 2, METHOD_COLORS["majority"], lw=2)
-    _draw_progress(axes, right, iteration, METHOD_COLORS[method])
+    marks.progress(axes, right, iteration, METHOD_COLORS[method])
     names = ["majority", method]
     marks.legend(axes, names, [METHOD_COLORS[name] for name in names], loc="lower right")
     return (
         f"Round {iteration}: {method} labels {right[iteration]} of {n_items} items rightly, "
         f"and the majority {right[0]}."
     )
-
-
-def _draw_progress(axes: Axes, values: ArrayLike, iteration: int, color: str) -> None:
-    """A curve over the rounds, with a dot on the current one."""
-    heights = np.asarray(values)
-    marks.line(axes, np.arange(len(heights)), heights, color, lw=2)
-    marks.dots(axes, [(iteration, heights[iteration])], color, 11)

@@ -1,7 +1,8 @@
-"""Lean stand-ins for Matplotlib's `scatter`, `text` and `imshow`, which are too slow for sliders."""
+"""Lean stand-ins for Matplotlib's `scatter`, `text` and `imshow`, too slow for sliders."""
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -80,7 +81,7 @@ class Label(Artist):
         return self.box.translated(*self.get_transform().transform(self.place))
 
     def draw(self, renderer: RendererBase) -> None:
-        left, bottom = (self.get_window_extent().min - LABEL_MARGIN).round()
+        left, bottom = self.get_window_extent().padded(LABEL_MARGIN).get_points()[0].round()
         renderer.draw_image(renderer.new_gc(), left, bottom, self.pixels)
 
 
@@ -91,8 +92,9 @@ def _typeset(words: str, frame: str | None, **look: Any) -> tuple[np.ndarray, Bb
     if frame:
         text.set_bbox({"boxstyle": "round,pad=0.15", "fc": "white", "ec": frame, "lw": 1.5})
     box = text.get_window_extent(_RULER)
-    sheet = RendererAgg(*(box.size + 2 * LABEL_MARGIN + 1).astype(int), style.DPI)
-    text.set_position(tuple(LABEL_MARGIN - box.min))
+    room = box.padded(LABEL_MARGIN)
+    sheet = RendererAgg(ceil(room.width), ceil(room.height), style.DPI)
+    text.set_position((-room.x0, -room.y0))
     text.draw(sheet)
     return np.asarray(sheet.buffer_rgba())[::-1].copy(), box
 

@@ -19,6 +19,14 @@ def line(axes: Axes, x: ArrayLike, y: ArrayLike, color: str = style.INK, **look:
     axes.add_artist(Line2D(x, y, color=color, **look))
 
 
+def progress(axes: Axes, values: ArrayLike, iteration: int, color: str = style.INK) -> None:
+    """A value for each round from 0: faint for the whole run, and in colour up to `iteration`."""
+    heights = np.asarray(values)
+    rounds, done = np.arange(len(heights)), slice(iteration + 1)
+    line(axes, rounds, heights, style.FAINT)
+    line(axes, rounds[done], heights[done], color, marker="o", ms=4)
+
+
 def dots(axes: Axes, X: ArrayLike, color: str = style.GREY, size: float = 5, **look: Any) -> None:
     """(N, 2) points in one colour. `look` may hold `marker`, `mec` and `mew`, as for a line."""
     axes.add_artist(Stamps([(np.asarray(X, dtype=float)[:, :2], color)], size, **look))

@@ -37,14 +37,6 @@ def draw_ellipses(axes: Axes, means: Floats, covariances: Floats) -> None:
     marks.centers(axes, means)
 
 
-def draw_progress(axes: Axes, values: ArrayLike, iteration: int) -> None:
-    """A value for each round from 0: faint for the whole run, and dark up to `iteration`."""
-    heights = np.asarray(values)
-    rounds, done = np.arange(len(heights)), slice(iteration + 1)
-    marks.line(axes, rounds, heights, style.FAINT)
-    marks.line(axes, rounds[done], heights[done], marker="o", ms=4)
-
-
 def moving_scale(axes: Axes, values: ArrayLike) -> Callable[[ArrayLike], Floats]:
     """Number a y axis made with `BLANK_TICKS` to suit `values`, and return the map onto it.
 

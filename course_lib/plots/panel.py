@@ -1,5 +1,6 @@
 """The parts of a plot that stay still: its frame, limits, ticks and labels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from course_lib.plots import style
+from course_lib.validation import Floats
 
 Limits = tuple[float, float]
 Ticks = tuple[tuple[float, str], ...]
@@ -21,7 +23,7 @@ class Panel:
 
     `equal` widens one range until a unit is as long on both axes. `bare` hides the frame and
     ticks, as for an image. `xticks` and `yticks` are (position, text) pairs; `()` shows none.
-    `width` is relative to the other panels in the row.
+    `width` is relative to the other panels in the row. `underlay(axes)` adds marks that never move.
     """
 
     title: str = ""
@@ -36,6 +38,7 @@ class Panel:
     xlog: bool = False
     ylog: bool = False
     width: float = 1
+    underlay: Callable[[Axes], None] | None = None
 
     @classmethod
     def around(cls, X: ArrayLike, *texts: str, **options: Any) -> "Panel":
@@ -91,6 +94,8 @@ class Panel:
         axes.tick_params(labelsize=style.TICK_SIZE, color=style.GREY, labelcolor=style.INK)
         for side, spine in axes.spines.items():
             spine.set(color=style.GREY, visible=not self.bare and side in ("left", "bottom"))
+        if self.underlay:
+            self.underlay(axes)
         return axes
 
 
@@ -99,6 +104,15 @@ def padded(values: ArrayLike, margin: float = 0.06) -> Limits:
     low, high = float(np.min(values)), float(np.max(values))
     room = margin * (high - low) or 1
     return low - room, high + room
+
+
+def zoomed(points: Floats) -> Floats:
+    """(N, 2) points, centred and zoomed alike on both axes until they just fit within ±1.
+
+    Where the units mean nothing, this lets a panel keep its limits.
+    """
+    low, high = points.min(axis=0), points.max(axis=0)
+    return 1.85 * (points - (low + high) / 2) / ((high - low).max() or 1)
 
 
 def _widened(limits: Limits, length: float) -> Limits:

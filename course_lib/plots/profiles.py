@@ -11,26 +11,26 @@ from course_lib.validation import Floats, Integers
 MAX_ROWS = 8
 
 
-def profile_panel(names: list[str], k: int, title: str) -> Panel:
+def profile_panel(names: list[str], title: str) -> Panel:
     """The panel for `draw_profiles`, with a row for the sizes and one for each name."""
     short = [name if len(name) <= 18 else name[:17] + "…" for name in ["cluster", "rows", *names]]
     # A dollar sign would start a formula in a tick's text.
     ticks = tuple(enumerate((name.replace("$", r"\$") for name in short), -2))
-    limits = (-0.5, k - 0.5), (len(names) - 0.5, -2.5)
+    limits = (0, 1), (len(names) - 0.5, -2.5)
     return Panel(title, "", "", *limits, xticks=(), yticks=ticks, width=1.75)
 
 
 def draw_profiles(axes: Axes, means: pd.DataFrame, contrasts: Floats, sizes: Integers) -> None:
     """`means` is (columns, K). `contrasts`, in standard deviations from the mean, shade them."""
     n_rows, k = means.shape
-    box = (-0.5, k - 0.5, n_rows - 0.5, -0.5)
+    box = (0, 1, n_rows - 0.5, -0.5)
     marks.image(axes, np.clip(contrasts, -2, 2), cmap="RdBu_r", limits=(-3.6, 3.6), extent=box)
-    marks.image(axes, style.rgb(k)[None], extent=(-0.5, k - 0.5, -1.5, -2.5))
+    marks.image(axes, style.rgb(k)[None], extent=(0, 1, -1.5, -2.5))
     room, size = (9, 13) if k <= 6 else (5, 11)
-    for cluster in range(k):
-        marks.text(axes, cluster, -2, str(cluster), color="white", size=15, weight="bold")
+    for cluster, x in enumerate((np.arange(k) + 0.5) / k):
+        marks.text(axes, x, -2, str(cluster), color="white", size=15, weight="bold")
         for row, value in enumerate([sizes[cluster], *means[cluster]], -1):
-            marks.text(axes, cluster, row, brief_number(value, room), size=size)
+            marks.text(axes, x, row, brief_number(value, room), size=size)
 
 
 def brief_number(value: float, room: int) -> str:

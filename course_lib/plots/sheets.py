@@ -50,17 +50,15 @@ def flat_views(
     """
     embeddings = [as_matrix(Z, "views", n_columns=2) for Z in views.values()]
     canvas = Canvas(320)
-    panels = [view_panel(1.1 * Z, title) for title, Z in zip(views, embeddings, strict=True)]
+    panels = [
+        Panel.around(1.1 * Z, title, xticks=(), yticks=())  # an embedding's axes mean nothing
+        for title, Z in zip(views, embeddings, strict=True)
+    ]
     for axes, Z in zip(canvas.panels(*panels), embeddings, strict=True):
         shaded_dots(axes, Z, np.asarray(shades))
         if images is not None:
             thumbnails(axes, Z[::every], np.asarray(images)[::every], 30)
     return canvas.picture(caption, f"The same points as placed by {', '.join(views)}. {caption}")
-
-
-def view_panel(Z: Floats, title: str) -> Panel:
-    """A panel for an embedding, whose axes mean nothing and so have no ticks."""
-    return Panel.around(Z, title, xticks=(), yticks=())
 
 
 def viewed(X: Floats, turn: float, tilt: float) -> Floats:

@@ -12,9 +12,19 @@ from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
 import course_lib as cl
+from course_lib.distances import Points
 from tests.invariance import CHANGES, T, byte_clusters, column, seeds
 
 STARTS = [None, "random", "k-means++"]
+
+
+@pytest.fixture(scope="module", autouse=True, params=["as sized", "always with margins"])
+def both_partitions(request):
+    """Most inputs here are small, and would otherwise never meet the shortcuts for large data."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "always with margins":
+            patch.setattr(Points, "are_few_for", lambda points, centers: False)
+        yield
 
 
 def loss(X, centers):
@@ -59,6 +69,12 @@ def test_timestamps():
 def test_fine_structure_far_from_the_mean(seed):
     B = 1e10
     assert cl.kmeans(column(0, 1, B, B + 1, B + 10, B + 11), 3, seed=seed).inertia == 1.5
+
+
+@pytest.mark.parametrize("far", [1e6, 1e12, 1e20, 1e90])
+def test_a_start_far_from_the_data_still_ends_on_the_mean(far):
+    fit = cl.kmeans(column(0.1, 0.2, 0.6), 1, init=column(far))
+    assert (fit.centers.item(), fit.inertia) == pytest.approx((0.3, 0.14), rel=1e-12)
 
 
 def test_an_empty_cluster_is_reseeded():

@@ -7,6 +7,7 @@ import pytest
 
 import course_lib as cl
 from course_lib.teaching.definitions import load_homework
+from tests.lessons.claims import caption
 
 
 @pytest.fixture(scope="module")
@@ -15,11 +16,8 @@ def solutions():
     return {exercise.name: exercise.solution for exercise in homework.exercises}
 
 
-def caption(steps, **values):
-    explorer = cl.explore.hired_crowd(**steps)
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    return explorer.picture().caption
+def hired(steps, **values):
+    return caption(cl.explore.hired_crowd(**steps), **values)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +26,7 @@ def caption(steps, **values):
 )
 def test_the_solutions_and_the_library_agree(solutions, method, workers, right, majority):
     for steps in (solutions, {}):
-        assert caption(steps, method=method, workers=workers).endswith(
+        assert hired(steps, method=method, workers=workers).endswith(
             f"{right} of 108 items rightly, and the majority {majority}."
         )
 
@@ -39,4 +37,4 @@ def test_the_solutions_and_the_library_agree(solutions, method, workers, right, 
 def test_a_wrong_step_changes_the_picture(solutions, name):
     wrong = {**solutions, name: lambda *arguments: np.flip(solutions[name](*arguments), axis=0)}
     method = "weighted vote" if name == "weighted_vote" else "Dawid-Skene"
-    assert caption(wrong, method=method) != caption(solutions, method=method)
+    assert hired(wrong, method=method) != hired(solutions, method=method)

@@ -8,6 +8,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 import course_lib as cl
+from tests.lessons.claims import caption
 
 every_explorer = pytest.mark.parametrize("name", cl.explore.__all__)
 
@@ -25,9 +26,7 @@ def ends(control):
 
 
 def move(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    assert not re.search(r"\b(nan|inf)\b", explorer.picture().caption)
+    assert not re.search(r"\b(nan|inf)\b", caption(explorer, **values))
     return explorer.frame()
 
 

@@ -5,8 +5,10 @@ import re
 import course_lib as cl
 
 
-def caption(name, **values):
-    explorer = getattr(cl.explore, name)()
+def caption(explorer, **values):
+    """What an explorer says with its controls set as given. A name stands for a new one."""
+    if isinstance(explorer, str):
+        explorer = getattr(cl.explore, explorer)()
     for key, value in values.items():
         explorer.controls[key].value = value
     return explorer.picture().caption

@@ -6,18 +6,16 @@ import numpy as np
 import pytest
 
 import course_lib as cl
-from course_lib.explore.soft_views import Scene
+from course_lib.explore.scenes import Scene
+from tests.lessons.claims import caption
 
 X = cl.scale(cl.datasets.old_faithful())
 
 
 def read(explorer, pattern, **settings):
     """The number that `pattern` finds in the caption, at the end of the run with those settings."""
-    for name, value in settings.items():
-        explorer.controls[name].value = value
-    if "iteration" in explorer.controls:
-        explorer.controls["iteration"].value = explorer.controls["iteration"].max
-    return int(re.search(pattern, explorer.picture().caption)[1])
+    end = {"iteration": 999} if "iteration" in explorer.controls else {}
+    return int(re.search(pattern, caption(explorer, **settings, **end))[1])
 
 
 def test_sampled_centres_fall_together_and_never_rest():

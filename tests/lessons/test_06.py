@@ -8,16 +8,15 @@ from scipy.stats import chi2
 
 import course_lib as cl
 from course_lib.explore import mixture_views
-from course_lib.explore.soft_views import POOR_START, Scene
+from course_lib.explore.scenes import POOR_START, Scene
+from tests.lessons.claims import caption
 
 BILLS = cl.datasets.penguins()[["bill_length_mm", "bill_depth_mm"]].to_numpy()
 SCENE = Scene(BILLS, ("", ""))
 
 
 def numbers(explorer, pattern, **settings):
-    for name, value in settings.items():
-        explorer.controls[name].value = value
-    return [int(found) for found in re.findall(pattern, explorer.picture().caption)]
+    return [int(found) for found in re.findall(pattern, caption(explorer, **settings))]
 
 
 def climb(k, noise, seed):

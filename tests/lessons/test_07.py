@@ -7,12 +7,7 @@ import pytest
 
 import course_lib as cl
 from course_lib.plots.crowd_tables import EMAILS, email_half_steps
-
-
-def caption(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    return explorer.picture().caption
+from tests.lessons.claims import caption
 
 
 def percentages(explorer, **values):

@@ -12,6 +12,7 @@ from course_lib.explore.mds_views import _table
 from course_lib.plots.artists import Label
 from course_lib.plots.canvas import Canvas
 from course_lib.plots.maps import north_up
+from tests.lessons.claims import caption
 
 ROADS = cl.datasets.europe_roads()
 NAMES = list(ROADS)
@@ -22,12 +23,6 @@ STEPS, CANVAS = cl.explore.mds_steps(), Canvas(440)
 
 def places(Z):
     return dict(zip(NAMES, (Z - Z.mean(axis=0)) @ north_up(Z, NAMES), strict=True))
-
-
-def caption(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    return explorer.picture().caption
 
 
 @pytest.mark.parametrize("turn", [np.eye(2), [[0, 1], [1, 0]], [[-0.6, 0.8], [-0.8, -0.6]]])
