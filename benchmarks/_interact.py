@@ -17,18 +17,16 @@ import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import display
 from matplotlib_inline.backend_inline import set_matplotlib_formats
-from scipy.spatial.distance import cdist
 from skimage.segmentation import slic
 from sklearn import cluster, decomposition, manifold, metrics, mixture
 
 import course_lib as cl
-from course_lib.explore.inputs import with_noise
+from benchmarks import _by_hand
 from course_lib.plots import style
 from course_lib.plots.canvas import in_rows, lay_out
 from course_lib.reduction.sparse import learn_atoms
 
 PRESSES = 4
-GEYSER = cl.scale(cl.datasets.old_faithful())
 
 
 def their_kmeans(ours, X, k, init=None, **_):
@@ -147,31 +145,6 @@ def _moves(control):
     return [(key, attribute, round(at + sign * step * (n + 1), 9)) for n in range(count)]
 
 
-def kmeans_steps_by_hand(k, iteration, noise, start):
-    """The figure of `kmeans_steps`, as one would write it with pyplot alone."""
-    X = with_noise(GEYSER)(noise)
-    init = np.quantile(X, (np.arange(k) + 0.5) / k, axis=0) if start == "informed" else start
-    path = np.array([step.params for step in cl.kmeans(X, k, init=init).history])
-    labels = [cdist(X, centers).argmin(axis=1) for centers in path]
-    halves = range(1, 2 * len(path) - 1)
-    losses = [((X - path[half // 2][labels[(half - 1) // 2]]) ** 2).sum() for half in halves]
-    half = min(iteration, len(losses))
-
-    size = (style.WIDTH / 72, style.HEIGHT / 72)
-    figure, (left, right) = plt.subplots(1, 2, figsize=size, dpi=72)
-    left.scatter(*X.T, s=20, c=style.rgb(k)[labels[(half - 1) // 2]] if half else "grey")
-    left.plot(*path[: half // 2 + 1].transpose(2, 0, 1), color="black")
-    left.scatter(*path[half // 2].T, s=200, c=style.rgb(k), marker="X", edgecolors="black")
-    left.set(title="Points and centres", xlabel="eruption", ylabel="wait")
-    left.axis("equal")
-    right.semilogy(halves, losses, color="lightgrey")
-    right.semilogy(halves[:half], losses[:half], "o-", color="black")
-    right.set(title="Loss", xlabel="half-step", ylabel="loss", ylim=(9, 4400))
-    right.minorticks_off()
-    figure.tight_layout()
-    return f"Half-step {half}"
-
-
 def show(name, with_scikit_learn, by_hand):
     """Display the explorer and its twin, and print the key presses to try on both."""
     set_matplotlib_formats("retina")
@@ -181,7 +154,8 @@ def show(name, with_scikit_learn, by_hand):
     with fits.swapped(rehearsing=True):
         presses = rehearse(rehearsal)
 
-    draw_twin = kmeans_steps_by_hand if by_hand else partial(twin.draw, PyplotCanvas(twin.height))
+    shared_code = partial(twin.draw, PyplotCanvas(twin.height))
+    draw_twin = getattr(_by_hand, name) if by_hand else shared_code
 
     def draw(**values):
         with fits.swapped(rehearsing=False):

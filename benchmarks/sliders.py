@@ -1,11 +1,13 @@
 """Key press to picture in Chromium, on a high-DPI screen, against `interact` with inline pyplot.
 
-Each control is moved to values that it has not had. A row gives the median of all key presses for a
-K-means explorer, and that of our slowest control for any other.
+The clock stops when Chromium reports the new picture on screen. Each control is moved to values
+that it has not had. A row gives the median of all key presses for a K-means explorer (those of
+lessons 00 to 04), and that of our slowest control for any other.
 """
 
 import json
 import os
+import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,64 +19,76 @@ import nbformat
 from playwright.sync_api import Page
 
 import course_lib as cl
+from benchmarks import _by_hand
 from benchmarks.comparison import Row
 from tests.browser import run_all_cells, running_notebook
 
-KMEANS = ("kmeans_", "first_clusters", "penguin_clusters", "scaling_effect")
+KMEANS_PRESSES = 30
 LONGEST_SECONDS = 0.3
 
-STOPWATCH = """side => {
+STOPWATCH = """(side, acts) => {
     const image = () => side.querySelector("img"), before = image().src;
     let pressed;
-    addEventListener("keydown", event => pressed = event.timeStamp, {once: true, capture: true});
+    addEventListener(acts, event => pressed = event.timeStamp, {once: true, capture: true});
+    const changes = new MutationObserver(() => {
+        if (image() && image().src !== before) image().setAttribute("elementtiming", "new");
+    });
+    changes.observe(side, {subtree: true, childList: true});
     window.lap = new Promise(resolve => {
-        const observer = new MutationObserver(async () => {
-            if (!image() || image().src === before) return;
-            observer.disconnect();
-            await image().decode();
-            resolve(performance.now() - pressed);
-        });
-        observer.observe(side, {subtree: true, childList: true, attributes: true});
+        new PerformanceObserver((painted, paints) => {
+            changes.disconnect();
+            paints.disconnect();
+            resolve(painted.getEntries()[0].renderTime - pressed);
+        }).observe({type: "element"});
         setTimeout(() => resolve(null), 20000);
     });
 }"""
+# Without these headers Chromium rounds the time of a paint down to 4 ms, which would flatter us.
+ISOLATION = {
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Embedder-Policy": "require-corp",
+}
 
 
-def seconds_by_control(page: Page, side: str, presses: list) -> dict[str, list[float]]:
-    box, laps = page.locator(f".side-{side}"), defaultdict(list)
+def timed_presses(page: Page, side: str, presses: list) -> Iterator[tuple[str, float]]:
+    box = page.locator(f".side-{side}")
     box.locator("img").scroll_into_view_if_needed()
     for name, button, key, changes in presses:
         control = f".control-{name}"
         box.locator(f"{control} .noUi-handle, {control} button, button{control}").nth(
             button
         ).focus()
-        page.wait_for_timeout(300)
-        box.evaluate(STOPWATCH)
-        page.keyboard.press(key)
+        page.wait_for_timeout(random.uniform(300, 317))  # any moment between two frames
+        box.evaluate(STOPWATCH, "keyup" if key == "Space" else "keydown")
+        page.keyboard.press(key, delay=80)  # as long as a finger takes
         if changes:
-            laps[re.sub(r"email\d_w\d", "vote", name)].append(page.evaluate("lap") / 1000)
+            yield re.sub(r"email\d_w\d", "vote", name), page.evaluate("lap") / 1000
         else:
             page.wait_for_timeout(1000)
-    return laps
 
 
 def row(page: Page, name: str, by_hand: bool = False) -> Row:
-    is_kmeans = name.startswith(KMEANS)
+    is_kmeans = hasattr(_by_hand, name)
     page.evaluate(
         "code => jupyterapp.shell.currentWidget.model.cells.get(1).sharedModel.setSource(code)",
         f"show({name!r}, {not is_kmeans}, {by_hand})",
     )
-    run_all_cells(page)
-    printed = page.get_by_text(re.compile("PRESSES .* END")).inner_text()
-    presses = json.loads(printed.strip().removeprefix("PRESSES").removesuffix("END"))
-    ours, theirs = (seconds_by_control(page, side, presses) for side in ("ours", "peer"))
+    ours, theirs = defaultdict(list), defaultdict(list)
+    # Each run of the cell makes new explorers, which have fitted nothing yet.
+    while sum(map(len, ours.values())) < (KMEANS_PRESSES if is_kmeans else 1):
+        run_all_cells(page)
+        printed = page.get_by_text(re.compile("PRESSES .* END")).inner_text()
+        presses = json.loads(printed.strip().removeprefix("PRESSES").removesuffix("END"))
+        for side, laps in (("ours", ours), ("peer", theirs)):
+            for control, seconds in timed_presses(page, side, presses):
+                laps[control].append(seconds)
     slowest = max(ours, key=lambda control: median(ours[control]))
     controls = list(ours) if is_kmeans else [slowest]
     return Row(
         f"Slider `{name}`",
         ", ".join(controls),
         "plain pyplot" if by_hand else "twin" if is_kmeans else "twin, scikit-learn",
-        5 if is_kmeans else 3,
+        5 if by_hand else None if is_kmeans else 3,
         *(median(lap for control in controls for lap in laps[control]) for laps in (ours, theirs)),
         as_good=median(ours[slowest]) < LONGEST_SECONDS,
     )
@@ -93,9 +107,13 @@ def rows() -> Iterator[Row]:
         config = Path(scratch, ".jupyter", "labconfig", "page_config.json")
         config.parent.mkdir(parents=True)
         config.write_text('{"disabledExtensions": {"@jupyter/nbgrader": true}}')
+        server = {"ServerApp": {"tornado_settings": {"headers": ISOLATION}}}
+        Path(scratch, ".jupyter", "jupyter_server_config.json").write_text(json.dumps(server))
         with running_notebook(notebook, Path(scratch), sharpness=2) as page:
+            assert page.evaluate("crossOriginIsolated")
             row(page, "kmeans_steps")  # the warm-up, as for every other benchmark
-            yield row(page, "kmeans_steps", by_hand=True)
             for name in cl.explore.__all__:
                 if re.search(os.environ.get("SLIDERS", ""), name):
+                    if hasattr(_by_hand, name):
+                        yield row(page, name, by_hand=True)
                     yield row(page, name)
