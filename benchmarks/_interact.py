@@ -117,7 +117,8 @@ def rehearse(explorer):
     """Move each control to values not yet seen. Returns the key presses that do the same."""
     presses = []
     toggles = [n for n, c in explorer.controls.items() if isinstance(c, widgets.ToggleButton)]
-    for name, control in explorer.controls.items():
+    # K goes last: at the opening settings an explorer may have fitted every K already.
+    for name, control in sorted(explorer.controls.items(), key=lambda item: item[0] == "k"):
         if name in toggles[PRESSES:] or isinstance(control, widgets.SelectMultiple):
             continue
         for key, attribute, value in _moves(control):
