@@ -48,7 +48,10 @@ def as_matrix(values: ArrayLike, name: str = "X", *, n_columns: int | None = Non
                     "Keep only numeric columns, without missing values."
                 )
     table = np.ascontiguousarray(table, dtype=np.float64)
-    if not -LARGEST_VALUE <= table.min() <= table.max() <= LARGEST_VALUE:
+    largest = max(-table.min(), table.max())
+    if 0 < largest < 1 / LARGEST_VALUE and n_columns is None:
+        raise ValueError(f"No value in {name} exceeds {largest:g}, too small to square. Scale it.")
+    if not largest <= LARGEST_VALUE:
         row, column = np.argwhere(~(np.abs(table) <= LARGEST_VALUE))[0].tolist()
         value = table[row, column]
         raise ValueError(

@@ -1,6 +1,7 @@
 """Gaussian mixtures (lesson 06): soft clusters that each learn their own size and shape.
 
-Start reading at `gaussian_mixture`. The class above it only holds its answer.
+Start reading at `gaussian_mixture`. The class above it only holds its answer, and `Floats` is
+a NumPy array.
 """
 
 from collections.abc import Hashable
@@ -10,14 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.clustering.starts import as_cluster_count
-from course_lib.em.gaussians import (
-    Gaussians,
-    PreparedPoints,
-    responsibilities_under,
-    without_large_covariances,
-)
+from course_lib.em.gaussians import TRACE, Gaussians, with_floor, without_large_covariances
 from course_lib.em.mixture_starts import search_gaussians, starting_gaussians
 from course_lib.em.posterior import normalize_logs
+from course_lib.em.prepared_points import PreparedPoints
 from course_lib.iteration import Iterated, iterate, objective_change
 from course_lib.validation import Floats, Integers, as_matrix, as_matrix_like, column_names
 
@@ -80,53 +77,59 @@ def gaussian_mixture(
     X, columns = as_matrix(X), column_names(X)
     k = as_cluster_count(k, X)
     _require_room(k, X.shape[1])
-    data = PreparedPoints.of(X)  # X, with the squares and products that both steps need
-
-    if init is None and max_iter != 0:
-        start, least_gain = search_gaussians(data, k, seed), 1e-5
-    else:
-        start, least_gain = starting_gaussians(data, X, k, init, seed), 1e-7
+    points = PreparedPoints(X)  # does the two long sums over X, for all components at once
 
     def e_step(gaussians: Gaussians) -> tuple[Floats, float]:
-        """Bayes' rule: r_ik = q_ik / Σ_j q_ij, where q_ik = π_k · N(x_i | μ_k, Σ_k).
-
-        Here `r[k, i]` is the lesson's r_ik, so each component has a row.
-        """
-        log_q = data.log_weighted_densities(gaussians)  # in logs, or a tiny q would round to 0
-        r, log_totals = normalize_logs(log_q, axis=0)  # r = q / totals, with totals = q.sum(0)
+        """Bayes' rule: r_ik = q_ik / Σ_j q_ij, where q_ik = π_k · N(x_i | μ_k, Σ_k)."""
+        log_q = points.log_densities(gaussians)  # (N, K), in logs, or a tiny q would round to 0
+        log_q += np.log(gaussians.weights)
+        r, log_totals = normalize_logs(log_q, axis=1)  # divides each row of q by its total
         return r, float(log_totals.sum())  # the log-likelihood, ℓ = Σ_i log Σ_k q_ik
 
     def m_step(r: Floats, old_gaussians: Gaussians) -> Gaussians:
-        """Each component is fitted to the points, weighted by its row of r. For all k at once:
+        """Each component takes the share, the mean and the covariance of the points it holds."""
+        r += TRACE  # next to nothing, but now no N_k is 0
+        sizes = r.sum(axis=0)  # N_k = Σ_i r_ik
+        weights = sizes / len(X)  # π_k = N_k / N
+        means = r.T @ X / sizes[:, None]  # μ_k = Σ_i r_ik x_i / N_k
+        scatters = points.scatters(r, means)  # Σ_i r_ik (x_i − μ_k)(x_i − μ_k)ᵀ
+        covariances = scatters / sizes[:, None, None]
+        return with_floor(weights, means, covariances, points.floor)  # so that none collapses
 
-        weights[k] = r[k].sum() / N
-        means[k] = np.average(X, axis=0, weights=r[k])
-        covariances[k] = np.cov(X.T, aweights=r[k], bias=True)  # divided by N_k
-        """
-        return data.gaussians_for(r)
+    if init is None and max_iter != 0:
+        start, least_gain = search_gaussians(X, points.floor, k, seed), 1e-5 * len(X)
+    else:
+        start, least_gain = starting_gaussians(X, points.floor, k, init, seed), 1e-7 * len(X)
 
+    # The lesson's loop. `iterate` repeats `r, ℓ = e_step(gaussians)` and then
+    # `gaussians = m_step(r, gaussians)`, until a round adds no more than `min_diff` to ℓ.
     run = iterate(
         start,
         e_step,
         m_step,
         change=objective_change,
         max_iter=max_iter,
-        min_diff=least_gain * len(X) if min_diff is None else min_diff,
+        min_diff=least_gain if min_diff is None else min_diff,
         abridge=without_large_covariances,  # only saves memory in the history
     )
-    # The last M step's parameters, and the r and ℓ that the E step gave for them.
-    gaussians, r, log_likelihood = run.params, run.hidden, run.objective
+    gaussians, r, log_likelihood = run.params, run.hidden, run.objective  # of the last round
     return Mixture(
         gaussians.means,
         gaussians.covariances,
         gaussians.weights,
-        responsibilities=r.T,
-        labels=r.argmax(axis=0),
+        responsibilities=r,
+        labels=r.argmax(axis=1),
         log_likelihood=log_likelihood,
         bic=_bic(log_likelihood, k, n_points=len(X), n_dims=X.shape[1]),
         columns=columns,
         **run.progress,  # `history` and `converged`
     )
+
+
+def responsibilities_under(gaussians: Gaussians, X: Floats) -> Floats:
+    """(N, K) r for other points than the fitted ones, or under an earlier round's parameters."""
+    log_q = PreparedPoints(X).log_densities(gaussians) + np.log(gaussians.weights)
+    return normalize_logs(log_q, axis=1)[0]
 
 
 def _bic(log_likelihood: float, k: int, n_points: int, n_dims: int) -> float:

@@ -5,28 +5,29 @@ from collections.abc import Iterator
 import numpy as np
 
 from course_lib.distances import nearest_center, squared_distances
-from course_lib.em.gaussians import Gaussians, PreparedPoints
+from course_lib.em.gaussians import Gaussians
+from course_lib.em.mixture_sample import Sample
 from course_lib.em.posterior import normalize_logs
 from course_lib.validation import Floats
 
 
-def jumps_from(state: Floats, data: PreparedPoints, rng: np.random.Generator) -> Iterator[Floats]:
+def jumps_from(state: Floats, data: Sample, rng: np.random.Generator) -> Iterator[Floats]:
     """Other states to run from, the most promising first."""
     gaussians = data.gaussians_for(state)
-    shares, log_totals = normalize_logs(data.log_weighted_densities(gaussians), axis=0)
+    shares, log_totals = normalize_logs(data.log_scores(gaussians), axis=0)
     groups = [*_halves(data, gaussians, shares)[:3], *_lumps(data, gaussians, log_totals, rng)]
     for jumps in zip(*(_split_and_merge(data, shares, group) for group in groups), strict=True):
         yield from jumps
     # Points bend their own component towards themselves, and so stay. Left out once, alone or
     # with their neighbours, they can leave.
-    n_points, standardized = len(data.points), data.points / np.maximum(data.points.std(0), 1)
+    n_points, standardized = len(data.points), data.standardized
     middles = rng.integers(n_points, size=min(6 * len(shares), n_points))
     for regions in (np.arange(n_points), nearest_center(standardized, standardized[middles])):
         for kept in (0.5, 0.3, 0.2, 0.1):
             yield shares * np.where(rng.random(n_points)[regions] < kept, 1, 1e-3)
 
 
-def _split_and_merge(data: PreparedPoints, shares: Floats, group: Floats) -> Iterator[Floats]:
+def _split_and_merge(data: Sample, shares: Floats, group: Floats) -> Iterator[Floats]:
     """Give that group of points a component of its own, and join two that are alike instead."""
     parts = np.vstack([shares * (1 - group), group])
     costs = _merging_costs(data.gaussians_for(parts))
@@ -40,7 +41,7 @@ def _split_and_merge(data: PreparedPoints, shares: Floats, group: Floats) -> Ite
 
 def _merging_costs(gaussians: Gaussians) -> Floats:
     """(K, K) how much likelihood each pair would lose as one bell (Runnalls, 2007), for i < j."""
-    weights, means, covariances = gaussians.weights, gaussians.centers, gaussians.scatters
+    weights, means, covariances = gaussians.weights, gaussians.means, gaussians.covariances
     sizes = weights * np.linalg.slogdet(covariances).logabsdet
     costs = np.full((len(weights), len(weights)), np.inf)
     for j in range(1, len(weights)):
@@ -52,11 +53,11 @@ def _merging_costs(gaussians: Gaussians) -> Floats:
     return costs
 
 
-def _halves(data: PreparedPoints, gaussians: Gaussians, shares: Floats) -> list[Floats]:
+def _halves(data: Sample, gaussians: Gaussians, shares: Floats) -> list[Floats]:
     """Half of each component's points, first of those that are most hollow along some line."""
     halves, hollowness = [], []
-    for share, center, whitener in zip(shares, gaussians.centers, gaussians.whiteners, strict=True):
-        offsets, counted = data.points - center, share * data.counts
+    for share, mean, whitener in zip(shares, gaussians.means, gaussians.whiteners, strict=True):
+        offsets, counted = data.points - mean, share * data.counts
         longest_axes = np.linalg.eigh(whitener.T @ whitener)[1][:, :2]
         along = np.hstack([offsets, offsets @ longest_axes])
         # A bell's points lie 0.8 standard deviations out on average; those of two bells, nearly 1.
@@ -68,7 +69,7 @@ def _halves(data: PreparedPoints, gaussians: Gaussians, shares: Floats) -> list[
 
 
 def _lumps(
-    data: PreparedPoints, gaussians: Gaussians, log_densities: Floats, rng: np.random.Generator
+    data: Sample, gaussians: Gaussians, log_densities: Floats, rng: np.random.Generator
 ) -> Iterator[Floats]:
     """The two small neighbourhoods in which the points lie most densely beyond the model."""
     n_points, n_dims = data.points.shape

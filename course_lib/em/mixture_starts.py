@@ -9,15 +9,15 @@ from numpy.typing import ArrayLike
 
 from course_lib.clustering.rough_runs import RoughRuns
 from course_lib.clustering.starts import starting_centers
-from course_lib.clustering.summaries import weighted_sample
 from course_lib.distances import (
     in_order_of_appearance,
     nearest_center,
     squared_distances,
     squared_norms,
 )
-from course_lib.em.gaussians import Gaussians, PreparedPoints, floored
+from course_lib.em.gaussians import Gaussians, with_floor
 from course_lib.em.mixture_jumps import jumps_from
+from course_lib.em.mixture_sample import Sample
 from course_lib.em.posterior import normalize_logs
 from course_lib.race import race
 from course_lib.validation import Floats, random_generator
@@ -26,43 +26,48 @@ WORTHWHILE = 1e-3  # jumps that gain less, for each number in the table, end the
 
 
 def starting_gaussians(
-    data: PreparedPoints, X: Floats, k: int, init: str | ArrayLike | None, seed: int
+    X: Floats, floor: Floats, k: int, init: str | ArrayLike | None, seed: int
 ) -> Gaussians:
     """Equal weights, and for all the covariance of the points about their nearest mean."""
-    deviations = np.maximum(data.points.std(axis=0), 1)
-    Z = data.points / deviations  # standardised, so that no column decides what is nearest
+    deviations = np.maximum(X.std(axis=0), floor)
+    Z = X / deviations  # standardised, so that no column decides what is nearest
     if init is None or isinstance(init, str):
         means = starting_centers(Z, k, init, seed) * deviations
     else:
-        means = data.units.of(starting_centers(X, k, init, seed))
-    offsets = data.points - means[nearest_center(Z, means / deviations)]
-    weights, shared = np.full(k, 1 / k), np.tile(offsets.T @ offsets / len(Z), (k, 1, 1))
+        means = starting_centers(X, k, init, seed)
+    offsets = X - means[nearest_center(Z, means / deviations)]
+    weights, shared = np.full(k, 1 / k), np.tile(offsets.T @ offsets / len(X), (k, 1, 1))
     # Two wide bells in nearly one place share every point evenly, and EM would never part them.
     # So narrow the bells until the nearest two means are at least one standard deviation apart.
-    whitened = means @ floored(weights, means, shared, data.units).whiteners[0].T
+    whitened = means @ with_floor(weights, means, shared, floor).whiteners[0].T
     nearest = (squared_distances(whitened, whitened) + np.eye(k) * 1e9).min()
-    return floored(weights, means, shared * min(nearest, 1), data.units)
+    return with_floor(weights, means, shared * min(nearest, 1), floor)
 
 
-def search_gaussians(data: PreparedPoints, k: int, seed: int) -> Gaussians:
-    """K components close to the likeliest: the best of many runs, then jumps to higher peaks.
+def search_gaussians(X: Floats, floor: Floats, k: int, seed: int) -> Gaussians:
+    """K components close to the likeliest: the best of many runs, then jumps to higher peaks."""
+    rng, middle = random_generator(seed), np.partition(X, len(X) // 2, axis=0)[len(X) // 2]
+    sample = Sample((X - middle) / floor, k, rng)
+    state = _restart_and_jump(sample, k, X.shape, rng) if k > 1 else np.ones((1, 1))
+    best = sample.gaussians_for(state[in_order_of_appearance(state.argmax(axis=0), k)])
+    weights, means = best.weights / best.weights.sum(), middle + best.means * floor
+    return with_floor(weights, means, best.covariances * np.outer(floor, floor), floor)
 
-    A run's state is its (K, N) responsibilities. Large data are searched through a sample.
-    """
-    rng, (n_points, n_dims) = random_generator(seed), data.points.shape
-    if k == 1:
-        return data.gaussians_for(np.ones((1, n_points)))
-    points, counts = weighted_sample(data.points, 4 * k, max(2400, 40 * k * n_dims), rng)
-    sample = PreparedPoints(points, data.units, counts)
+
+def _restart_and_jump(
+    sample: Sample, k: int, shape: tuple[int, ...], rng: np.random.Generator
+) -> Floats:
+    """The (K, N) responsibilities that end best. `shape` is that of the data, not the sample."""
+    points, counts, (n_points, n_dims) = sample.points, sample.counts, shape
     is_rounded = bool((np.diff(np.sort(points.T)) == 0).mean(axis=1).max() > 0.1)
 
     def one_round(runs: Floats) -> tuple[Floats, Floats]:
         gaussians = sample.gaussians_for(runs.reshape(-1, len(points)))
-        log_scores = sample.log_weighted_densities(gaussians).astype(np.float32)  # for a quick exp
-        responsibilities, log_totals = normalize_logs(log_scores.reshape(runs.shape), axis=1)
+        log_scores = sample.log_scores(gaussians).reshape(runs.shape)
+        responsibilities, log_totals = normalize_logs(log_scores, axis=1)
         unearned = _sample_bonus(runs, counts, n_dims)
         unearned += _spike_bonus(gaussians, k, n_points, is_rounded)
-        return responsibilities, (unearned - log_totals @ counts) / data.points.size
+        return responsibilities, (unearned - log_totals @ counts) / (n_points * n_dims)
 
     # Each run holds K × N responsibilities and K covariances, so large problems get fewer.
     # Few columns need fewer too, as they leave fewer local maxima.
@@ -72,7 +77,7 @@ def search_gaussians(data: PreparedPoints, k: int, seed: int) -> Gaussians:
     while best.loss < before - WORTHWHILE:
         jumps = np.array([*islice(jumps_from(best.state, sample, rng), n_runs)], np.float32)
         before, best = best.loss, run(jumps, champion=best)
-    return sample.gaussians_for(best.state[in_order_of_appearance(best.state.argmax(axis=0), k)])
+    return best.state
 
 
 def _spike_bonus(gaussians: Gaussians, k: int, n_points: int, is_rounded: bool) -> Floats:
@@ -82,7 +87,7 @@ def _spike_bonus(gaussians: Gaussians, k: int, n_points: int, is_rounded: bool) 
     cluster. With this taken off, it wins only if the other components are glad to lose its points.
     """
     sizes, peaks = gaussians.weights.reshape(-1, k) * n_points, gaussians.log_peaks.reshape(-1, k)
-    is_spike = sizes.round() <= max(gaussians.centers.shape[1] + 2, 6)
+    is_spike = sizes.round() <= max(gaussians.means.shape[1] + 2, 6)
     if is_rounded:
         flat_axes = (squared_norms(gaussians.whiteners) > 0.99).sum(axis=1).reshape(-1, k)
         is_spike |= flat_axes > flat_axes.min(axis=1, keepdims=True)
@@ -99,13 +104,10 @@ def _sample_bonus(runs: Floats, counts: Floats, n_dims: int) -> Floats:
     return (unseen * n_dims * (n_dims + 3) / 2 / np.maximum(seen - n_dims - 2, 1)).sum(axis=1)
 
 
-def _kmeans_runs(
-    data: PreparedPoints, k: int, count: int, rng: np.random.Generator
-) -> Iterator[Floats]:
+def _kmeans_runs(data: Sample, k: int, count: int, rng: np.random.Generator) -> Iterator[Floats]:
     """Distinct K-means clusterings. Which columns count most decides those, so try three ways."""
-    standardized = data.points / np.maximum(data.points.std(axis=0), 1)
-    reweighted = standardized * rng.lognormal(size=standardized.shape[1])
-    for points in (standardized, data.points, reweighted):
+    reweighted = data.standardized * rng.lognormal(size=data.points.shape[1])
+    for points in (data.standardized, data.points, reweighted):
         runs = RoughRuns(points, data.counts)
         centers = runs.starts(k, count, rng)
         # k-means++ starts tend to end alike, so half of them are drawn at random instead.

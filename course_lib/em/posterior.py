@@ -6,7 +6,7 @@ from course_lib.validation import Floats
 
 
 def normalize_logs(log_scores: np.ndarray, axis: int) -> tuple[Floats, Floats]:
-    """Turn log scores into probabilities that sum to one along `axis`.
+    """Turn log scores into probabilities that sum to one along `axis`, in the same array.
 
     Returns the probabilities and the log of each total, which has no `axis`. A score of
     minus infinity gets probability zero; each total needs at least one finite score.
@@ -17,8 +17,8 @@ def normalize_logs(log_scores: np.ndarray, axis: int) -> tuple[Floats, Floats]:
     """
     # exp(-1000) is 0 in floating point. With the largest score moved to 0, no total is below 1.
     largest = log_scores.max(axis=axis, keepdims=True)
-    probabilities = log_scores - largest
-    np.exp(probabilities, out=probabilities)
+    log_scores -= largest
+    probabilities = np.exp(log_scores, out=log_scores)
     totals = probabilities.sum(axis=axis, keepdims=True)
     probabilities /= totals
     return probabilities, (np.log(totals) + largest).squeeze(axis)

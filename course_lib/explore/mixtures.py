@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from course_lib.clustering.kmeans import kmeans
 from course_lib.datasets.shipped import penguins
-from course_lib.em.gaussian_mixture import Mixture, gaussian_mixture
-from course_lib.em.gaussians import responsibilities_under
+from course_lib.em.gaussian_mixture import Mixture, gaussian_mixture, responsibilities_under
 from course_lib.explore.controls import slider
 from course_lib.explore.explorer import Explorer
 from course_lib.explore.inputs import plane_data

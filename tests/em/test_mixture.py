@@ -105,6 +105,21 @@ def test_one_wild_value_does_not_blur_the_other_clusters():
     assert_allclose(fit.covariances[:3], plain.covariances, atol=1e-4)
 
 
+@pytest.mark.parametrize("filler", [1e9, 1e18, 9.97e36])
+def test_the_search_gives_a_filler_value_its_own_component(filler):
+    X, groups = cl.datasets.stretched().X, cl.gaussian_mixture(cl.datasets.stretched().X, 3).labels
+    fit = cl.gaussian_mixture(np.vstack([X, [filler, 0]]), 4)
+    assert fit.labels.tolist() == [*groups, 3]
+
+
+@pytest.mark.parametrize("constant", [0.1, 1.7e18])
+def test_a_constant_column_changes_no_responsibility(constant):
+    X = cl.datasets.stretched().X
+    plain = cl.gaussian_mixture(X, 3, init="random")
+    fit = cl.gaussian_mixture(np.column_stack([X, np.full(len(X), constant)]), 3, init="random")
+    assert_allclose(fit.responsibilities, plain.responsibilities, atol=1e-6)
+
+
 def test_timestamps():
     fit = cl.gaussian_mixture(T + column(-1, 0, 1), 1)
     assert (fit.means.item(), fit.covariances.item()) == (T, pytest.approx(2 / 3))
@@ -158,6 +173,7 @@ def test_memory_stays_a_small_multiple_of_the_data(n, d):
     ("X", "k", "options", "message"),
     [
         (column(1, np.inf), 1, {}, "inf at row 1"),
+        (column(1e-200, 2e-200), 1, {}, "too small to square"),
         (np.empty((0, 2)), 1, {}, "no rows"),
         (column(1, 2), 0, {}, "k must be at least 1"),
         (column(2, 2, 7), 3, {}, "2 distinct"),
