@@ -52,7 +52,7 @@ def gap(
     n_references = as_count(n_references, "n_references", least=2)
     rng = random_generator(seed)
     scores = pca(X, min(X.shape)).scores
-    sides = _sides_of_box(X, scores)
+    sides = sides_of_box(X, scores)
     boxes = (sides * rng.random(scores.shape) for _ in range(n_references))
 
     all_fits = fit_many(chain([scores], boxes), counts, seed)
@@ -67,7 +67,7 @@ def gap(
     return Gap(np.array(counts), gaps, spread, counts[as_good.argmax()], data, references)
 
 
-def _sides_of_box(X: Floats, scores: Floats) -> Floats:
+def sides_of_box(X: Floats, scores: Floats) -> Floats:
     """The smaller box's. One at a slant to the data has empty corners, which pass for groups."""
     upright, principal = np.ptp(X, axis=0), np.ptp(scores, axis=0)
     if len(upright) > len(principal):  # more columns than points

@@ -7,7 +7,7 @@ import numpy as np
 from course_lib.clustering.partition import two_smallest
 from course_lib.clustering.rough_runs import RoughRuns
 from course_lib.clustering.starts import draw
-from course_lib.clustering.summaries import summary, weighted_sample
+from course_lib.clustering.summaries import large_sample, summary
 from course_lib.distances import blocks, group_sums, in_order_of_appearance
 from course_lib.race import Winner, race
 from course_lib.validation import Floats, Integers, random_generator
@@ -24,7 +24,7 @@ def search_centers(X: Floats, k: int, seed: int) -> Floats:
     runs = RoughRuns(*summary(X, k, rng))
     best = _restart_and_jump(runs, k, rng)
     if np.exp(best.loss) <= 1e-4 * runs.total:  # so small that rough distances may have blurred it
-        runs = RoughRuns(*weighted_sample(X, k, max(150 * k, 8000), rng), exact=True)
+        runs = RoughRuns(*large_sample(X, k, rng), exact=True)
         best = _restart_and_jump(runs, k, rng)
     labels, _, _ = _nearest_two(runs, best.state)
     return runs.restored(best.state[in_order_of_appearance(labels, k)])

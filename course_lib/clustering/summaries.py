@@ -4,15 +4,20 @@ import numpy as np
 
 from course_lib.clustering.partition import two_smallest
 from course_lib.clustering.rough_runs import RoughRuns
-from course_lib.distances import QuickDistances, blocks, group_sums
+from course_lib.distances import QuickDistances, blocks, group_sums, in_order_of_appearance
 from course_lib.validation import Floats
 
 
 def summary(X: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Points and weights whose best `k` centres are close to those of X."""
     if X.shape[1] > 10:  # even near neighbours then often lie in different clusters
-        return weighted_sample(X, k, max(150 * k, 8000), rng)
+        return large_sample(X, k, rng)
     return _cells(*weighted_sample(X, k, max(300 * k, 20_000), rng), k, 200 + 50 * k, rng)
+
+
+def large_sample(X: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Enough weighted rows to place `k` centres as all of X would."""
+    return weighted_sample(X, k, max(150 * k, 8000), rng)
 
 
 def weighted_sample(
@@ -53,6 +58,6 @@ def _cells(
     middles = quick.terms_of(weighted_sample(X, k, size, rng)[0]).T.copy()
     parts = [(quick.terms[rows] @ middles).argmin(axis=1) for rows in blocks(len(X), size // 2)]
     labels = np.concatenate(parts)
-    used = labels[np.sort(np.unique(labels, return_index=True)[1])]  # in the order of the rows
-    sums = group_sums(np.column_stack([X * weights[:, None], weights]), labels, used.max() + 1)
+    sums = group_sums(np.column_stack([X * weights[:, None], weights]), labels, labels.max() + 1)
+    used = in_order_of_appearance(labels, len(sums))[: np.count_nonzero(sums[:, -1])]
     return sums[used, :-1] / sums[used, -1:], sums[used, -1]

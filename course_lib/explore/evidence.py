@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from course_lib.clustering.adjusted_rand import adjusted_rand
-from course_lib.clustering.gap import Gap, gap
+from course_lib.clustering.gap import Gap, gap, sides_of_box
 from course_lib.clustering.kmeans import kmeans
 from course_lib.clustering.silhouette import silhouette
 from course_lib.clustering.stability import stability
@@ -42,15 +42,16 @@ def gap_and_reference() -> Explorer:
     def evidence(separation: float, idle: int) -> tuple[Floats, Floats, Gap]:
         X = three_groups(separation, idle)
         scores = pca(X, min(X.shape)).scores
-        even = random_generator(0).uniform(scores.min(axis=0), scores.max(axis=0), scores.shape)
+        middle = (scores.min(axis=0) + scores.max(axis=0)) / 2
+        even = middle + sides_of_box(X, scores) * (random_generator(0).random(scores.shape) - 0.5)
         return scores, even, gap(X, KS, n_references=REPEATS)
 
     reference_fit = steady_kmeans(lambda *settings: evidence(*settings)[1], 6, 0)
 
     def draw(canvas: Canvas, k: int, separation: float, idle: int) -> str:
         (scores, even, found), labels = evidence(separation, idle), fit(k, separation, idle).labels
-        titles = "The data", "One reference"
-        planes = [Panel.around(scores, title, "PC 1", "PC 2", moving=True) for title in titles]
+        titles, both = ("The data", "One reference"), np.vstack([scores, even])
+        planes = [Panel.around(both, title, "PC 1", "PC 2", moving=True) for title in titles]
         left, middle, right = canvas.panels(*planes, gap_panel(found))
         marks.clusters(left, scores, labels, 4)
         marks.clusters(middle, even, reference_fit(k, separation, idle).labels, 4)
