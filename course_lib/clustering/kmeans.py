@@ -48,8 +48,8 @@ def kmeans(
     lecture's loop from that start. It stops after `max_iter` rounds, or once no centre moved more
     than `min_diff`, in the data's units: by default, once no point changes cluster.
 
-    Without `init`, a search restarts and jumps out of local minima. The loop only finishes its
-    best run, so `n_iter` and the history are short. With `max_iter=0` you get a k-means++ start.
+    Without `init`, a search tries many starts and jumps out of local minima. The loop goes on from
+    the best, so `n_iter` and the history are short. With `max_iter=0` you get a k-means++ start.
 
     >>> fit = kmeans([[0], [1], [10], [11]], 2, init=[[0], [1]])
     >>> fit.centers.tolist(), fit.labels.tolist(), fit.inertia

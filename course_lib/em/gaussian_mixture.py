@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.clustering.starts import as_cluster_count
-from course_lib.em.gaussians import TRACE, Gaussians, with_floor, without_large_covariances
+from course_lib.em.gaussians import TINY, Gaussians, with_floor, without_large_covariances
 from course_lib.em.mixture_starts import search_gaussians, starting_gaussians
 from course_lib.em.posterior import normalize_logs
 from course_lib.em.prepared_points import PreparedPoints
@@ -27,7 +27,7 @@ class Mixture(Iterated[Gaussians]):
 
     `log_likelihood` is summed over the points, and a lower `bic` is better. The history holds
     each round's `weights`, `means` and `covariances`, and their log-likelihood.
-    Covariances of over 20,000 numbers are left empty in all but its last step.
+    Covariances of over 20,000 numbers are left empty in all but its last round.
     """
 
     means: Floats
@@ -63,12 +63,12 @@ def gaussian_mixture(
     of about 0. It stops after `max_iter` rounds, or once a round adds at most `min_diff` to the
     log-likelihood: by default 1e-7 for each point, or 1e-5 after a search.
 
-    Without `init`, a search restarts, and leaves local maxima by splitting and merging components.
-    The loop only finishes its best run, so `n_iter` and the history are short. With `max_iter=0`
-    there is no search, and you get a k-means++ start.
+    Without `init`, a search tries many starts. Beyond the lesson, it also escapes local maxima by
+    splitting and merging components. The loop goes on from the best result, so `n_iter` and the
+    history are short. With `max_iter=0` there is no search, and you get a k-means++ start.
 
     A component on one point would have infinite likelihood, so there is a floor: none is narrower
-    than a ten-thousandth of a column's width. K × D × D may be at most 25 million.
+    than about a ten-thousandth of a column's range. K × D × D may be at most 25 million.
 
     >>> fit = gaussian_mixture([[1], [2], [3], [20], [30]], 2, init=[[0], [20]])
     >>> fit.means.ravel().round(2), fit.covariances.ravel().round(2), fit.weights.round(2)
@@ -77,18 +77,19 @@ def gaussian_mixture(
     X, columns = as_matrix(X), column_names(X)
     k = as_cluster_count(k, X)
     _require_room(k, X.shape[1])
-    points = PreparedPoints(X)  # does the two long sums over X, for all components at once
+    points = PreparedPoints(X)  # for `log_densities` and `scatters`, quickly and for all k at once
 
     def e_step(gaussians: Gaussians) -> tuple[Floats, float]:
         """Bayes' rule: r_ik = q_ik / Σ_j q_ij, where q_ik = π_k · N(x_i | μ_k, Σ_k)."""
-        log_q = points.log_densities(gaussians)  # (N, K), in logs, or a tiny q would round to 0
-        log_q += np.log(gaussians.weights)
-        r, log_totals = normalize_logs(log_q, axis=1)  # divides each row of q by its total
+        # In logs, or a tiny q would round to 0. So the product becomes a sum.
+        log_q = points.log_densities(gaussians)  # (N, K) log N(x_i | μ_k, Σ_k)
+        log_q += np.log(gaussians.weights)  # + log π_k
+        r, log_totals = normalize_logs(log_q, axis=1)  # r itself, and each point's log Σ_j q_ij
         return r, float(log_totals.sum())  # the log-likelihood, ℓ = Σ_i log Σ_k q_ik
 
-    def m_step(r: Floats, old_gaussians: Gaussians) -> Gaussians:
+    def m_step(r: Floats, old_gaussians: Gaussians) -> Gaussians:  # of the two, we need only r
         """Each component takes the share, the mean and the covariance of the points it holds."""
-        r += TRACE  # next to nothing, but now no N_k is 0
+        r += TINY  # so that no N_k is 0
         sizes = r.sum(axis=0)  # N_k = Σ_i r_ik
         weights = sizes / len(X)  # π_k = N_k / N
         means = r.T @ X / sizes[:, None]  # μ_k = Σ_i r_ik x_i / N_k
@@ -97,9 +98,11 @@ def gaussian_mixture(
         return with_floor(weights, means, covariances, points.floor)  # so that none collapses
 
     if init is None and max_iter != 0:
-        start, least_gain = search_gaussians(X, points.floor, k, seed), 1e-5 * len(X)
+        start = search_gaussians(X, points.floor, k, seed)
+        default_min_diff = 1e-5 * len(X)
     else:
-        start, least_gain = starting_gaussians(X, points.floor, k, init, seed), 1e-7 * len(X)
+        start = starting_gaussians(X, points.floor, k, init, seed)
+        default_min_diff = 1e-7 * len(X)
 
     # The lesson's loop. `iterate` repeats `r, ℓ = e_step(gaussians)` and then
     # `gaussians = m_step(r, gaussians)`, until a round adds no more than `min_diff` to ℓ.
@@ -109,10 +112,11 @@ def gaussian_mixture(
         m_step,
         change=objective_change,
         max_iter=max_iter,
-        min_diff=least_gain if min_diff is None else min_diff,
+        min_diff=default_min_diff if min_diff is None else min_diff,
         abridge=without_large_covariances,  # only saves memory in the history
     )
-    gaussians, r, log_likelihood = run.params, run.hidden, run.objective  # of the last round
+    # The last round's results. `iterate` serves many methods, so its names are general.
+    gaussians, r, log_likelihood = run.params, run.hidden, run.objective
     return Mixture(
         gaussians.means,
         gaussians.covariances,

@@ -9,7 +9,7 @@ from course_lib.results import Result
 from course_lib.validation import LARGEST_VALUE, Floats
 
 NARROWEST = 1e-4  # the least standard deviation of a component, as a share of a column's width
-TRACE = 1e-200  # of every point goes to every component, so that none is empty
+TINY = 1e-200  # the share of every point that even a far component gets
 MAX_REMEMBERED_ENTRIES = 20_000
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lib.clustering.summaries import weighted_sample
-from course_lib.em.gaussians import TRACE, Gaussians, with_floor
+from course_lib.em.gaussians import TINY, Gaussians, with_floor
 from course_lib.em.prepared_points import PreparedPoints
 from course_lib.validation import Floats
 
@@ -23,7 +23,7 @@ class Sample:
     def gaussians_for(self, responsibilities: Floats) -> Gaussians:
         """An M step, in which each point weighs as much as those that it stands for."""
         counted = responsibilities * self.counts
-        counted += TRACE
+        counted += TINY
         sizes = counted.sum(axis=1)
         means = counted @ self.points / sizes[:, None]
         covariances = self._prepared.scatters(counted.T, means) / sizes[:, None, None]

@@ -41,8 +41,8 @@ def sparse_coding(
     `max_iter` rounds, or once a round gains at most `min_diff`: by default 2e-5 of the objective.
 
     With `init`, a (K, D) array of atoms, this is the lesson's loop from that start. Without it,
-    the atoms start as rows of X. To leave a local minimum, a spare atom, which helps least, then
-    moves to a badly coded row and the loop runs again. A run that ends lower counts as one round.
+    the atoms start as rows of X, and a search follows the loop: it moves the least useful atom to
+    a badly coded row, and runs the loop again. If the objective fell, that counts as a round.
 
     X is not centred. λ is in X's units: a row with ‖x‖ < λ gets a code of zeros.
 
@@ -53,16 +53,17 @@ def sparse_coding(
     X = as_matrix(X)
     penalty = as_amount(penalty, "penalty", positive=True)
     start = starting_atoms(X, n_atoms, init, seed)
-    Z = np.zeros((len(X), n_atoms))
+    last_codes = np.zeros((len(X), n_atoms))
 
     def code_step(B: Floats) -> tuple[Floats, float]:
-        """Given the atoms, improve the codes by a few steps with the lesson's soft threshold.
+        """Given the atoms, improve the codes by a few steps of the lesson's quicker route.
 
-        To solve the lasso exactly would waste time, as the atoms are about to change.
+        A step fits all weights at once, then shrinks each by the soft threshold (see lasso.py).
+        The best codes, which the lesson finds here, would be wasted on atoms about to change.
         """
-        nonlocal Z  # each round goes on from the codes of the round before
-        Z, objective = improve_codes(X, Z, B, penalty)
-        return Z, objective
+        nonlocal last_codes  # kept between calls, so that each round goes on from the one before
+        last_codes, objective = improve_codes(X, last_codes, B, penalty)
+        return last_codes, objective
 
     def atom_step(Z: Floats, old_B: Floats) -> Floats:
         """Given the codes, point one atom at a time along what the others leave unexplained."""
@@ -72,13 +73,14 @@ def sparse_coding(
             B[k] = 0
             direction = ZX[k] - ZZ[k] @ B  # the lesson's Z[:, k] @ (X - Z @ B), multiplied out
             B[k] = unit_length(direction, if_zero=old_B[k])
-        return reseed_unused(X, Z, B)
+        return reseed_unused(X, Z, B)  # an atom that no code uses gets the worst leftover
 
     def loop(B: Floats) -> Run[Floats, Floats]:
         """From the atoms B: code step, atom step, code step, ..., until a round gains little."""
-        gain = relative_change if min_diff is None else objective_change
+        # `min_diff` is an amount of the objective, while the default is a share of it.
+        measure = relative_change if min_diff is None else objective_change
         enough = 2e-5 if min_diff is None else min_diff
-        return iterate(B, code_step, atom_step, change=gain, max_iter=max_iter, min_diff=enough)
+        return iterate(B, code_step, atom_step, change=measure, max_iter=max_iter, min_diff=enough)
 
     run = loop(start)
     if init is None:
