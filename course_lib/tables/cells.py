@@ -11,7 +11,7 @@ FLAG = r"( [bcdefnprsuz]{1,3}|\*+)"  # Eurostat's, such as e for estimated, or a
 GAP_WORDS = r"n\.?[ad]\.?|n/a|k\.a\.|nan|null|none|nil|missing|unknown"
 GAP_AMONG_NUMBERS = re.compile(rf"(?i)[\W_]*|:{FLAG}|\W?({GAP_WORDS})\W?|\\n|#nv|#[\w/]+[!?]")
 # A leading zero, a telephone number, more digits than a float can keep, or an IP address.
-CODE = re.compile(r"(?m)^(0\d+|\+\d{9,}|\d{16,}|(1\d\d|2[0-5]\d)(\.(1\d\d|2[0-5]\d)){3})\s*$")
+CODE = re.compile(r"(?m)^(0\d+|\+\d{9,}|\d{16,}|(1\d\d|2[0-5]\d)(\.(1\d\d|2[0-5]\d)){3})$")
 SIGNS = str.maketrans("−–－．，％’\xa0\u2009\u202f", "---.,%'   ", "$€£¥₹")
 EXPONENTS = {"%": -2, "k": 3, "K": 3, "M": 6, "B": 9}
 
@@ -58,6 +58,8 @@ def is_word(cell: Any) -> bool:
 
 
 def mostly_numbers(cells: Sequence[Any]) -> bool:
+    if cells and all(map(is_number, cells[::2])):  # half of them settle it
+        return True
     others = [cell for cell in cells if not is_number(cell)]
     return len(cells) - len(others) >= max(len(others) - sum(map(is_gap, others)), 1)
 

@@ -40,7 +40,7 @@ def read_clean(text: bytes, delimiter: str, find: Callable[..., Table], path: Pa
             decimal=ends.decimal or "\x01",  # while the mark is unknown, 1.234 is no number
             na_values=dict.fromkeys(numeric, gaps),
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace=text.find(b" ", sum(map(len, top[:above]))) >= 0,  # it costs time
             compression=None,
             low_memory=len(text) > PIECE,  # then, from a path, pandas can read on all cores
         )
@@ -48,6 +48,8 @@ def read_clean(text: bytes, delimiter: str, find: Callable[..., Table], path: Pa
     texts = {index: cells for index, cells in enumerate(columns) if cells.dtype == object}
     if any(i in numeric or infer_dtype(texts[i], skipna=False) != "string" for i in texts):
         raise ValueError("A column has both words and numbers.")
+    for index, cells in texts.items():
+        columns[index] = np.fromiter(map(str.strip, cells.tolist()), object, len(cells))
     filled = np.array([c.astype(bool) if c.dtype == object else c == c for c in columns])
     needs_words = n_padded or b"#" in text or not filled[-1].all()  # for the last three checks
     words = "\n".join("\n".join(c.tolist()) for c in texts.values() if needs_words).encode()

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from course_lib.tables.cells import CODE, GAPS, as_number, as_text, is_gap, mostly_numbers
 from course_lib.tables.layout import Table
@@ -18,8 +19,10 @@ def typed(table: Table, index: int, notes: list[str]) -> Any:
     column, name = table.columns[index], table.names[index]
     if column.dtype.kind in "iufb":
         return _whole_if_possible(column)
+    if len({*(top := column[:20].tolist())}) > 10 and not mostly_numbers(top):  # as with names
+        return _other_values(column)
     positions, distinct = pd.factorize(column)  # each different cell is read once
-    cells = [cell.strip() if type(cell) is str else cell for cell in distinct.tolist()]
+    cells = distinct.tolist()
     readings = {mark: found for mark in ".," if (found := _numbers(cells, mark)) is not None}
     text = "\n".join(cell for cell in cells if type(cell) is str) if readings else ""
 
@@ -34,10 +37,10 @@ def typed(table: Table, index: int, notes: list[str]) -> Any:
         if not table.decimal and (differs := (first < last) | (first > last)).any():
             raise ValueError(f'{place(differs)} is ambiguous. Pass decimal="." or decimal=",".')
         return _whole_if_possible(readings.get(table.decimal or "", first)[positions])
-    elif not readings and mostly_numbers([cells[position] for position in positions[:20]]):
+    elif not readings and mostly_numbers(top):
         unread = [[as_number(c, mark) is None and not is_gap(c) for c in cells] for mark in ".,"]
         notes.append(f"{place(min(unread, key=sum))} keeps that column from being numbers.")
-    return _other_values(cells).take(positions)
+    return _other_values(distinct).take(positions)
 
 
 def _numbers(cells: list[Any], decimal: str) -> np.ndarray | None:
@@ -56,14 +59,15 @@ def _whole_if_possible(values: np.ndarray) -> np.ndarray:
     return values.astype(np.int64) if may_be and (values.round() == values).all() else values
 
 
-def _other_values(cells: list[Any]) -> Any:
-    # Among two-letter codes, NA is Namibia or North America.
-    codes = all(cell in GAPS or re.fullmatch("[A-Z]{2}", str(cell)) for cell in cells)
-    gaps = GAPS - {"NA"} if codes else GAPS
+def _other_values(column: np.ndarray) -> Any:
+    gaps = GAPS.intersection(cells := column.tolist())
+    if "NA" in gaps and all(re.fullmatch("[A-Z]{2}", str(cell)) for cell in {*cells} - gaps):
+        gaps.remove("NA")  # among two-letter codes, it is Namibia or North America
     if all(cell in gaps or str(cell).lower() in TRUTH for cell in cells):
         truths = [TRUTH.get(str(cell).lower()) for cell in cells]
-        return pd.array(truths, dtype="boolean") if None in truths else np.array(truths)
+        return pd.array(truths, dtype="boolean") if gaps else np.array(truths)
     if all(cell in gaps or isinstance(cell, date) for cell in cells):
         return pd.to_datetime([None if cell in gaps else cell for cell in cells]).array
-    texts = [np.nan if c in gaps else c if type(c) is str else as_text(c) for c in cells]
-    return pd.Series(np.array(texts, dtype=object)).array
+    if not gaps and infer_dtype(column) == "string":
+        return column
+    return np.array([np.nan if cell in gaps else as_text(cell) for cell in cells], object)

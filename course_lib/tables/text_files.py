@@ -12,7 +12,9 @@ from charset_normalizer import from_bytes
 from course_lib.tables.cells import tidy
 from course_lib.tables.layout import HEAD_ROWS, Rows, spread
 
-ENCODINGS = "utf_16 cp1252 cp1250 cp1251 cp1253 cp1255 cp1256 cp932 cp949 cp950 gb18030"
+RARER = "utf_16 cp1250 cp1251 cp1253 cp1255 cp1256 cp932 cp949 cp950 gb18030"
+# Each with its head start. A few accents, as in Zürich, fit many code pages equally well.
+ENCODINGS = {"utf_8": 10, "cp1252": 0.5} | dict.fromkeys(RARER.split(), 0)
 WIDE_GAPS = r" *\t[ \t]*|  +"  # unlike " ", this leaves "New York" in one cell
 DELIMITERS = {",": ",", "\t": "\t", ";": ";", "|": r"\|", " ": r"\s+", WIDE_GAPS: WIDE_GAPS}
 
@@ -29,15 +31,12 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
 
 
 def _find_encoding(data: bytes) -> str:
-    with suppress(UnicodeError):
-        data.decode("utf_8")
-        return "utf_8"
     # Encodings differ only beyond ASCII, and rows of plain numbers would drown that evidence.
-    telling = b"\n".join(line for line in data.split(b"\n") if not line.isascii() or 0 in line)
-    fits = from_bytes(telling, cp_isolation=ENCODINGS.split(), threshold=10)
-    # A few accents, as in Zürich, fit many code pages, and Western European is the commonest.
-    western = any("cp1252" in fit.could_be_from_charset and fit.chaos < 0.5 for fit in fits)
-    return fits[0].encoding if fits and not western else "cp1252"
+    telling = b"".join(islice((x for x in io.BytesIO(data) if not x.isascii() or 0 in x), 100))
+    whole = telling + b"\n" * (len(telling) % 2)  # UTF-16 has two bytes to a letter
+    fits = from_bytes(whole, cp_isolation=[*ENCODINGS], threshold=10)
+    odd = {name: fit.chaos - ENCODINGS[name] for fit in fits for name in fit.could_be_from_charset}
+    return min(odd, key=odd.__getitem__, default="utf_8")
 
 
 def with_delimiter(text: bytes, delimiter: str | None) -> tuple[bytes, str]:
@@ -56,7 +55,7 @@ def with_delimiter(text: bytes, delimiter: str | None) -> tuple[bytes, str]:
 def _find_delimiter(text: bytes) -> str:
     """The one that cuts most lines into equally many cells. Lines left partly uncut count less.
 
-    The sniffers of `csv` and CleverCSV misread aligned columns and doubled tabs.
+    The sniffers of `csv` and CleverCSV misread doubled tabs, aligned columns and short rows.
     """
     top = islice((line for line in io.BytesIO(text) if not line.startswith(b"# ")), HEAD_ROWS)
     lines = re.sub(r'"[^"]*"', "x", b"".join(top)[:50_000].decode(errors="ignore")).splitlines()
@@ -78,7 +77,7 @@ def split_rows(text: bytes, delimiter: str) -> Rows:
     rows: Rows = {}
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
-        rows.update(enumerate(map(tuple, reader), 1))
+        rows.update(enumerate((tuple(map(str.strip, row)) for row in reader), 1))
     except csv.Error:
         raise ValueError(f"In row {len(rows) + 1}, a quotation mark is out of place.") from None
     return rows

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,17 +21,14 @@ def find_totals(columns: list[Any]) -> tuple[list[int], list[int]]:
     """
     n_rows, labels = len(columns[0]), _labels([c for c in columns if c.dtype.kind == "O"][:3])
     numbers = [column for column in columns if column.dtype.kind in "iuf"]
-    known = np.array(numbers, float).reshape(-1, n_rows)
-    known[~np.isfinite(known)] = known[:, [*labels]] = 0
-    whole, edges = _tally(known), [-1, *sorted(labels), n_rows]
-    totals, doubts = [], []
+    edges = [-1, *sorted(labels), n_rows]
+    between = [_tally(numbers, above + 1, below) for above, below in pairwise(edges)]
+    whole, totals, doubts = sum(between), [], []
     for row in sorted({0, *labels, n_rows - 1}):
         label, claimed = labels.get(row, ""), np.array([c[row] for c in numbers], float)
         # A total covers all other rows, those since the last label, or those up to the next one.
-        spans = [whole - _tally(known[:, [row]])]
-        if label:
-            at = bisect(edges, row)
-            spans += map(_tally, (known[:, edges[at - 2] + 1 : row], known[:, row : edges[at]]))
+        at = bisect(edges, row)
+        spans = [whole, *between[at - 2 : at]] if label else [whole - _tally(numbers, row, row + 1)]
         sums, counts = np.array(spans).swapaxes(0, 1)
         adds_up = (abs(sums - claimed) < abs(claimed) / 1000) & (counts > (0 if label else 1))
         needed = 2 if label.endswith(tuple(WORDS.split("|"))) else 4 if label else 6
@@ -48,14 +46,20 @@ def find_totals(columns: list[Any]) -> tuple[list[int], list[int]]:
     return totals, doubts
 
 
-def _tally(cells: np.ndarray) -> np.ndarray:
-    return np.array([cells.sum(axis=1), (cells != 0).sum(axis=1)])
+def _tally(numbers: list[np.ndarray], start: int, stop: int) -> np.ndarray:
+    """Each column's sum over those rows, and its number of terms."""
+    tally = np.zeros((2, len(numbers)))
+    for top in range(start, stop if numbers else 0, 8000):  # few enough rows to stay in the cache
+        cells = np.array([column[top : min(top + 8000, stop)] for column in numbers], float)
+        cells[~np.isfinite(cells)] = 0
+        tally += cells.sum(axis=1), (cells != 0).sum(axis=1)
+    return tally
 
 
 def _labels(texts: list[Any]) -> dict[int, str]:
     """An average counts only at either end, since between "poor" and "good" it is a category."""
     labels: dict[int, str] = {}
-    for cells in map(np.asarray, texts):
+    for cells in texts:
         rows = [row for row in (0, -2, -1)[: len(cells)] if AVERAGE.search(str(cells[row]))]
         text = " ".join(cells[cells == cells].tolist()).encode().lower()  # to search at once
         if any(stem[0] in text and stem in text for stem in (b"tota", b"sum", b"gesamt")):

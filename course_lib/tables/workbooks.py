@@ -39,4 +39,4 @@ def read_sheet(data: bytes, sheet: str | None) -> tuple[list[list[Any]], list[st
         if has_numbers:
             break
     notes = [f"Read the sheet {chosen!r}, of {names}. Pass sheet= for another."] * (len(names) > 1)
-    return [[tidy(cell) if type(cell) is str else cell for cell in row] for row in rows], notes
+    return [[tidy(c).strip() if type(c) is str else c for c in row] for row in rows], notes

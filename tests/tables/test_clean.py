@@ -47,6 +47,9 @@ def test_clean_files_go_the_quick_way_and_equal_the_slow_one(text, delimiter):
         "# later,,,,\n",
         NAMES,
         "Rome,IT\n",
+        " , ,,,\n",
+        "Rome ,\tIT,1,2,3\n",
+        'Rome, "IT",1, 2,3\n',
         "Rome,IT,1,2\n",
         "Rome,IT,1,2,007\n",
         "Rome,IT,1,about 2,3\n",
@@ -105,6 +108,13 @@ def test_an_unnamed_column_that_starts_far_down_is_kept():
     rows = b"1,2,,\n3,5,,\n" * 20
     table, _ = parse_table(b"a,b,c,\n" + rows + b"1,2,,9\n" + rows, "data")
     assert table["column 4"].sum() == 9
+
+
+def test_text_that_seldom_repeats_is_trimmed_and_has_gaps_too():
+    names = [f"shop {letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    rows = "".join(f"{name} ,1\n" for name in [*names, "n/a", *names])
+    table, _ = parse_table(f"name,a\n{rows}".encode(), "data")
+    assert table["name"].dropna().tolist() == names * 2 and len(table) == 53
 
 
 def test_the_table_can_be_changed(tmp_path):

@@ -107,6 +107,20 @@ def test_a_code_page_is_found_from_the_header_alone_and_reported(name, encoding)
     assert encoding in notes[0] and "encoding=" in notes[0]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("word", ["Zürich", "Côte d’Ivoire", "año"])
+def test_one_accent_far_down_is_read(word, encoding):
+    mark = "\ufeff" * encoding.startswith("utf-16")
+    table, _ = parse(f"{mark}town;x\n" + "Ayr;2\n" * 50_000 + f"{word};3\n", encoding)
+    assert table["town"].iloc[-1] == word
+
+
+def test_totals_of_long_groups_are_left_out():
+    group = "".join(f"shop,{n % 7 + 1},{n % 5 + 0.5}\n" for n in range(17_500))
+    table, notes = parse("name,a,b\n" + f"{group}North total,70000,43750\n" * 2 + group)
+    assert len(table) == 3 * 17_500 and "rows 17502, 35003." in notes[0]
+
+
 def test_what_is_left_out_is_logged(tmp_path, caplog):
     path = tmp_path / "data.csv"
     path.write_text("Sales\n" + FORMS["totals"], encoding="utf-8")
