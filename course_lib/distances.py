@@ -104,6 +104,6 @@ class QuickDistances:
 
 def center_terms(centers: np.ndarray) -> np.ndarray:
     """Rows (−2c, ‖c‖², 1): the other factor of the product in `QuickDistances`."""
-    terms = np.ones((len(centers), centers.shape[1] + 2), centers.dtype)
-    terms[:, :-2], terms[:, -2] = -2 * centers, np.vecdot(centers, centers)
+    terms = np.ones((*centers.shape[:-1], centers.shape[-1] + 2), centers.dtype)
+    terms[..., :-2], terms[..., -2] = -2 * centers, np.vecdot(centers, centers)
     return terms

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from course_lib.clustering.kmeans import kmeans
-from course_lib.clustering.rough_runs import moves_to_means
+from course_lib.clustering.rough_runs import RoughRuns
 from course_lib.clustering.search import STRIDE
-from course_lib.clustering.starts import distinct_count, plus_plus
-from course_lib.distances import center_terms, squared_distances, squared_norms
-from course_lib.validation import Floats, Integers, random_generator
+from course_lib.clustering.starts import distinct_count
+from course_lib.distances import squared_distances, squared_norms
+from course_lib.validation import Floats, random_generator
 
 MOST_POINTS, MOST_COLUMNS, MOST_K = 1000, 200, 10  # beyond these, `kmeans` is as quick, or better
 TOGETHER = 21
@@ -50,56 +50,24 @@ def fit_many(sets: Iterable[Floats], ks: list[int], seed: int) -> Iterator[list[
             yield [alone(first, k) for k in ks]
             continue
         group = np.array([first, *islice(waiting, TOGETHER - 1)])
-        for X, *found in zip(group, *_Group(group).best_centers(ks, seed), strict=True):
+        for X, *found in zip(group, *_best_centers(group, ks, seed), strict=True):
             yield [checked(X, centers) for centers in found]
 
 
-class _Group:
-    """(sets, N, D) points, centred and scaled. Centres are (sets, runs, K, D), in those units."""
-
-    def __init__(self, sets: Floats) -> None:
-        self.origins = sets.mean(axis=1, keepdims=True)
-        self.units = abs(sets - self.origins).max(axis=(1, 2), keepdims=True, initial=1e-300)
-        self.points = ((sets - self.origins) / self.units).astype(np.float32)
-        self.with_ones = np.dstack([self.points, np.ones(sets.shape[:2], np.float32)])
-        self.columns = np.dstack([self.with_ones, squared_norms(self.points)]).mT.copy()
-
-    def best_centers(self, ks: list[int], seed: int) -> Iterator[Floats]:
-        """(sets, K, D) centres in the data's units, for each K."""
-        (n_sets, n_points, _), n_runs = self.points.shape, HEATS[0][0]
-        each = np.arange(n_sets)[:, None]
-
-        def losses_from(rows: Integers) -> Floats:
-            return self.squared(self.points[each, rows.reshape(n_sets, -1)]).reshape(-1, n_points)
-
-        rng = random_generator(seed)
-        rows = plus_plus(losses_from, n_points, max(ks), rng, n_sets * n_runs, n_tries=3)
-        starts = self.points[each[..., None], rows.reshape(n_sets, n_runs, -1)]
-        # A point equally near two centres would count for both, so whole numbers need a nudge.
-        starts += 1e-5 * rng.standard_normal(starts.shape, np.float32)
-        for k in ks:
-            if k == 1:
-                yield self.origins
-                continue
-            runs = starts[:, :, :k]  # the first K of a k-means++ start are one too
-            for n_kept, n_rounds, stride in HEATS:
-                runs = runs[:, :n_kept]
-                for _ in range(n_rounds):
-                    runs, losses = self.one_round(runs, stride)
-                runs = runs[each, losses.argsort(axis=1)]
-            yield self.origins + self.units * runs[:, 0]
-
-    def squared(self, centers: Floats) -> Floats:
-        """(sets, ..., N) squared distances from centres (sets, ..., D) to their set's points."""
-        terms = center_terms(centers.reshape(-1, centers.shape[-1]))
-        table = terms.reshape(len(centers), -1, terms.shape[1]) @ self.columns
-        return table.reshape(*centers.shape[:-1], -1)
-
-    def one_round(self, runs: Floats, stride: float) -> tuple[Floats, Floats]:
-        """Each run's next centres and its loss, as in `RoughRuns`."""
-        table = self.squared(runs)
-        least = table.min(axis=2, keepdims=True)
-        members = np.equal(table, least, out=table).reshape(len(runs), -1, table.shape[-1])
-        sums = (members @ self.with_ones).reshape(*runs.shape[:-1], -1)
-        to_means, saved = moves_to_means(runs, sums, table.shape[-1])
-        return runs + stride * to_means, least.sum(axis=(2, 3)) - saved
+def _best_centers(sets: Floats, ks: list[int], seed: int) -> Iterator[Floats]:
+    """For each K, the (sets, K, D) centres of those (sets, N, D) points."""
+    rough, rng = RoughRuns(sets, np.ones(sets.shape[1])), random_generator(seed)
+    starts = rough.starts(max(ks), HEATS[0][0], rng)
+    # A point equally near two centres would pull on both, so whole numbers need a nudge.
+    starts += 1e-5 * rng.standard_normal(starts.shape, np.float32)
+    for k in ks:
+        if k == 1:
+            yield sets.mean(axis=1, keepdims=True)
+            continue
+        runs = starts[:, :, :k]  # the first K of a k-means++ start are one too
+        for n_kept, n_rounds, stride in HEATS:
+            runs = runs[:, :n_kept]
+            for _ in range(n_rounds):
+                runs, losses = rough.one_round(runs, stride)
+            runs = runs[np.arange(len(sets))[:, None], losses.argsort(axis=1)]
+        yield np.array([rough.restored(best, index) for index, best in enumerate(runs[:, 0])])
