@@ -7,8 +7,9 @@ from typing import Any
 
 # Among words only these are gaps: "None" may be a category, "Na" sodium and "Null" a surname.
 GAPS = {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
-FLAG = r"( [bcdefnprsuz]{1,3}|\*+)"  # Eurostat's, such as e for estimated, or a footnote's star
-GAP_WORDS = r"n\.?[ad]\.?|n/a|k\.a\.|nan|null|none|nil|missing|unknown"
+SYMBOL = r"[\[(][a-zA-Z]{1,2}[\])]"  # as statistical offices write [x] or (D) for withheld
+FLAG = rf"( [bcdefnprsuz]{{1,3}}|\*+|#| ?{SYMBOL})"  # such as e for estimated, or a footnote's star
+GAP_WORDS = rf"{SYMBOL}|mm|n\.?[ad]\.?|n/a|k\.a\.|nan|null|none|nil|missing|unknown"
 GAP_AMONG_NUMBERS = re.compile(rf"(?i)[\W_]*|:{FLAG}|\W?({GAP_WORDS})\W?|\\n|#nv|#[\w/]+[!?]")
 # A leading zero, a telephone number, more digits than a float can keep, or an IP address.
 CODE = re.compile(r"(?m)^(0\d+|\+\d{9,}|\d{16,}|(1\d\d|2[0-5]\d)(\.(1\d\d|2[0-5]\d)){3})$")

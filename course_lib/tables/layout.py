@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import count, islice, pairwise, zip_longest
+from itertools import count, islice, pairwise, takewhile, zip_longest
 from statistics import median_high
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 from course_lib.tables.cells import as_number, as_text, is_number, is_word, mostly_numbers
 
 HEAD_ROWS = 120  # the table must fill most of these; comments and empty rows do not count
-COMMENT = re.compile(r"#+(\s+\D|$)|[-=]{3,}$")
+COMMENT = re.compile(r"#+(\s+\D|$)|[-=_]{3,}$")
 PROSE = re.compile(r"\W|.*:( |$)|(\S+ ){3}")  # opens with a sign, or has a colon or four words
 CREDIT = re.compile(r"(?i)(sources?|notes?|quelle|fuente) ?:")  # may go on ", 2020", like data
 NO_DATA = "It has no rows of data. Check that the export worked."
@@ -61,17 +61,22 @@ def find_table(
     data = _data({n: row for n, row in rows.items() if n > start}, heads, numeric, width)
     if not data:
         raise ValueError(NO_DATA)
-    if long := next((number for number, row in data.items() if _filled(row[width:])), 0):
+    beyond = [number for number, row in data.items() if _filled(row[width:])]
+    if long := [number for number in beyond if not _ends_in_remark(data[number], numeric, width)]:
         raise ValueError(
-            f"Row {long} has more than the table's {width} cells. Put quotes around cells "
-            f"that hold the delimiter, or pass delimiter=, header= or skip=[{long}]."
+            f"Row {long[0]} has more than the table's {width} cells. Put quotes around cells "
+            f"that hold the delimiter, or pass delimiter=, header= or skip={long[:50]}."
         )
+    first = next(iter(data))
+    between = len(found) > 1 or any(start < number < first for number in [*rows][:HEAD_ROWS])
+    is_doubtful = header is None and (between or any(_is_unlike_names(rows[n]) for n in found))
     notes = [
         *note("Left out titles, comments or footnotes: {}.", rows.keys() - data.keys() - {*found}),
         *note("Too few cells, so gaps at the end: {}.", {n for n in data if len(data[n]) < width}),
-        *note("Took the names from {}. Pass header= to choose one.", {*found}) * (len(found) > 1),
+        *note("Took the names from {}. Pass header= to choose one.", {*found}) * is_doubtful,
         *[f"Numbered the columns. If a row names them, pass header={start + 1}."] * (not found),
     ]
+    width = max([width, *(_edge(data[number]) for number in beyond)])
     grid = np.array([(*row, *[""] * width)[:width] for row in data.values()], object)
     names = _column_names(heads, (grid != "").any(axis=0).tolist())
     return Table([*grid.T], np.array([*data]), names, numeric, decimal, notes)
@@ -115,13 +120,18 @@ def _find_names(rows: Rows, table: Rows, numeric: Collection[int]) -> list[int]:
 
 def _is_names(row: Row, below: list[Row], numeric: Collection[int]) -> bool:
     """Names are words over numbers, or years, or words that their columns do not repeat."""
-    above_numbers = [row[index] for index in numeric if index < len(row)]
+    above_numbers = _among(row, numeric)
     if any(map(is_word, above_numbers)):
         return True
     if any(map(is_number, above_numbers)):
         return _counts_up(row) and sum(map(_counts_up, below[:20])) <= len(below[:20]) // 10
     columns = zip(row, zip_longest(*below), strict=False)
     return 2 * sum(cell != "" and cell in column for cell, column in columns) <= _filled(row)
+
+
+def _is_unlike_names(row: Row) -> bool:
+    """Whether a row that was taken for the names might as well be a comment, or data."""
+    return row[0] == "#" or all(is_number(cell) and len(as_text(cell)) != 4 for cell in row)
 
 
 def _counts_up(row: Row) -> bool:
@@ -133,30 +143,42 @@ def _counts_up(row: Row) -> bool:
 
 
 def _data(rows: Rows, heads: list[Row], numeric: list[int], width: int) -> Rows:
-    """The rows without comments, repeated names, lone words among numbers, and the footer."""
+    """The rows without a preamble, comments, repeated names, lone words and the footer."""
 
     def is_remark(row: Row) -> bool:
         is_lone_word = _filled(row) == 1 and _has_words_for_numbers(row, numeric)
         is_comment = COMMENT.match(str(row[0])) and not any(map(is_number, row))
         return bool(is_lone_word or is_comment or row in heads)
 
+    lead = [*takewhile(lambda n: not any(map(is_number, _among(rows[n], numeric))), rows)]
+    wordy = [number for number in lead if any(map(is_word, _among(rows[number], numeric)))]
+    preamble = wordy[-1] if 2 * len(wordy) > len(lead) else 0  # such as "Released,13 May"
     footer = np.inf
     for number in [*rows][:0:-1]:
         row, opening = rows[number], str(next(cell for cell in rows[number] if cell != ""))
-        if CREDIT.match(opening) or _has_words_for_numbers(row, numeric) or is_remark(row):
+        is_footnote = 2 * _filled(row) <= width + 1 and any(map(is_word, _among(row, numeric)))
+        is_footnote |= bool(CREDIT.match(opening))
+        if is_footnote or _has_words_for_numbers(row, numeric) or is_remark(row):
             footer = number
         elif _filled(row) > min(2, width - (not numeric)) or any(map(is_number, row)):
             break
         elif PROSE.match(opening) or number - 1 not in rows:  # a lone "Zimbabwe" is data with gaps
             footer = number
-    return {n: row for n, row in rows.items() if n < footer and not is_remark(row)}
+    return {n: row for n, row in rows.items() if preamble < n < footer and not is_remark(row)}
+
+
+def _ends_in_remark(row: Row, numeric: list[int], width: int) -> bool:
+    """Whether only words follow the row's last number. If not, its cells may have slipped."""
+    fits = width - 1 in numeric and not any(map(is_word, _among(row, numeric)))
+    return fits and all(map(is_word, row[width : _edge(row)]))
 
 
 def _column_names(heads: list[Row], has_data: list[bool]) -> dict[int, str]:
-    """The top row of names if it names every column, and otherwise all of them joined."""
+    """The top row of names if it names all that have names, and otherwise all of them joined."""
     rows = [[*map(as_text, row), *[""] * len(has_data)] for row in heads]
     indices = [i for i, cells in enumerate(zip(has_data, *rows, strict=False)) if any(cells)]
-    if rows and len({rows[0][index] for index in indices} - {""}) == len(indices):
+    named = [index for index in indices if any(row[index] for row in rows)]
+    if rows and len({rows[0][index] for index in named} - {""}) == len(named):
         del rows[1:]
     names: dict[str, int] = {}
     parts: list[str] = []
@@ -190,11 +212,15 @@ def spread(rows: list[Any]) -> list[Any]:
 
 def _has_words_for_numbers(row: Row, numeric: Collection[int]) -> bool:
     """As in a row of units, where a dash stands for no unit."""
-    if any(is_number(row[index]) for index in numeric if index < len(row)):
+    if any(map(is_number, _among(row, numeric))):
         return False
-    words = sum(is_word(row[index]) for index in numeric if index < len(row))
-    dashes = sum(cell in DASHES for cell in row)
+    words, dashes = sum(map(is_word, _among(row, numeric))), sum(cell in DASHES for cell in row)
     return words + dashes >= min(2, _filled(row)) if words else dashes == _filled(row) > 1
+
+
+def _among(row: Row, numeric: Collection[int]) -> Row:
+    """The row's cells in the columns of numbers."""
+    return [row[index] for index in numeric if index < len(row)]
 
 
 def _filled(row: Row) -> int:

@@ -16,7 +16,9 @@ RARER = "utf_16 cp1250 cp1251 cp1253 cp1255 cp1256 cp932 cp949 cp950 gb18030"
 # Each with its head start. A few accents, as in Zürich, fit many code pages equally well.
 ENCODINGS = {"utf_8": 10, "cp1252": 0.5} | dict.fromkeys(RARER.split(), 0)
 WIDE_GAPS = r" *\t[ \t]*|  +"  # unlike " ", this leaves "New York" in one cell
-DELIMITERS = {",": ",", "\t": "\t", ";": ";", "|": r"\|", " ": r"\s+", WIDE_GAPS: WIDE_GAPS}
+DELIMITERS = {"\t": "\t", ",": ",", ";": ";", "|": r"\|", " ": r"\s+", WIDE_GAPS: WIDE_GAPS}
+# In a line with \0 at its cuts, signs of cuts left undone: a delimiter, or numbers sharing a cell.
+UNCUT = re.compile(r"[\t;|]|\D,|,\D|( +-?[\d.]+){5}|(\0\d+ +-?\d+){2}\0")
 
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
@@ -63,9 +65,9 @@ def _find_delimiter(text: bytes) -> str:
     scores: Counter[tuple[str, int]] = Counter({(",", 0): 2})
     for delimiter, pattern in DELIMITERS.items():
         for line in sample if re.search(pattern, "".join(sample)) else ():
-            rest, cuts = re.subn(pattern, "x", line)
+            rest, cuts = re.subn(pattern, "\0", line)
             if cuts:
-                scores[delimiter, cuts] += 1 if re.search(r"[\t;|]|\D,|,\D", rest) else 2
+                scores[delimiter, cuts] += 1 if UNCUT.search(rest) else 2
     return scores.most_common(1)[0][0][0]
 
 

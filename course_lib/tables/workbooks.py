@@ -33,10 +33,14 @@ def read_sheet(data: bytes, sheet: str | None) -> tuple[list[list[Any]], list[st
         if (page.total_height + 1) * (page.total_width + 1) > MAX_CELLS:
             raise ValueError(f"Sheet {name!r} has over {MAX_CELLS:,} cells. Use a part.")
         cells = page.to_python(skip_empty_area=False)
-        has_numbers = sum(sum(map(is_number, row)) > 1 for row in cells[:HEAD_ROWS]) > 2
+        has_numbers = sum(sum(map(_is_amount, row)) > 1 for row in cells[:HEAD_ROWS]) > 2
         if has_numbers or page.height * page.width > most:
             most, chosen, rows = page.height * page.width, name, cells
         if has_numbers:
             break
     notes = [f"Read the sheet {chosen!r}, of {names}. Pass sheet= for another."] * (len(names) > 1)
     return [[tidy(c).strip() if type(c) is str else c for c in row] for row in rows], notes
+
+
+def _is_amount(cell: Any) -> bool:
+    return is_number(cell) and cell not in range(1900, 2100)  # a list of contents has years

@@ -23,7 +23,46 @@ CASES = {
     "no names, words": ("p,x\ne,x\np,b", {"column 1": [*"pep"], "column 2": [*"xxb"]}, "header=1"),
     "years": ("land,1999,2000\nPeru,1,2", {"land": ["Peru"], "1999": [1], "2000": [2]}, None),
     "one name missing": ("a,,b\n1,7,5\n3,7,2\n9,8,4", {**AB, "column 2": [7, 7, 8]}, None),
-    "names in a comment": ("# made today\n# a b\n1 5\n3 2\n9 4", AB, "row 1."),
+    "names in a comment": ("# a b\n1 5\n3 2\n9 4", AB, "names from row 1."),
+    "names that count": ("1,2,3\n4,1,1", {"1": [4], "2": [1], "3": [1]}, "names from row 1."),
+    "commas in a tabbed name": (
+        "x,y\ta\tb\nA,B\t1 \t5 \nA,C\t3 e\t2 \nA,D\t9 \t4 ",
+        {"x,y": ["A,B", "A,C", "A,D"], **AB},
+        None,
+    ),
+    "spaces and one tab": (
+        '1 2 3 4 5 6.5\t"x y"\n' * 3,
+        {f"column {n}": [cell] * 3 for n, cell in enumerate([1, 2, 3, 4, 5, 6.5, "x y"], 1)},
+        "header=1",
+    ),
+    "spaces and decimal commas": (
+        "a b c\n" + "1,5 2,5 3,5\n" * 45,
+        {"a": [1.5] * 45, "b": [2.5] * 45, "c": [3.5] * 45},
+        None,
+    ),
+    "telephone numbers": ("tel\ta\n020 7946 0958\t1", {"tel": ["020 7946 0958"], "a": [1]}, None),
+    "symbols": (
+        "a,b\n[x],5#\n(D),2 [p]\nMM,4\n7,1",
+        {"a": [None, None, None, 7], "b": [5, 2, 4, 1]},
+        None,
+    ),
+    "a remark after the numbers": (
+        "a b\n1 5\n3 2\n9 4 Provisional",
+        {**AB, "column 3": [None, None, "Provisional"]},
+        None,
+    ),
+    "numbered footnotes": (CSV + '\nFootnotes:\n1,"Final."\nE,use with care', TOWNS, "rows 6 to 8"),
+    "a rule above footnotes": (CSV + "______\nAs of: 2020", TOWNS, "rows 5 to 6"),
+    "statistics below": (
+        CSV + ROWS + "Mean,4.3,3.7\nMin,1,2\nMax,9,5",
+        {name: cells * 2 for name, cells in TOWNS.items()},
+        "rows 8 to 10",
+    ),
+    "a pivot table": (
+        "town,a,b\nWest,4,7\n" + ROWS.replace("Ely", "East,9,4\nEly") + "Grand Total,13,11",
+        TOWNS,
+        "rows 2, 5, 7",
+    ),
     "marks": ("a,b\n-27007 e,29.6k\n5,1.2M", {"a": [-27007, 5], "b": [29600, 1200000]}, None),
     "gaps": ("a,b\n:,1\n***,2\n: c,3\n4,4", {"a": [None, None, None, 4], "b": [1, 2, 3, 4]}, None),
     "a row of gaps": ("a,b\n1,5\nNA,NA\n9,4", {"a": [1, None, 9], "b": [5, None, 4]}, None),
@@ -86,6 +125,31 @@ def test_a_real_last_row_is_kept(last):
     assert len(table) == 4 and not notes
 
 
+def test_a_first_row_that_sums_one_column_and_averages_the_rest_is_left_out():
+    rows = "".join(f"r{n},{100 * n},{n}.5\n" for n in range(1, 7))
+    table, notes = parse_table(f"region,people,rate\nAll,2100,4.8\n{rows}".encode(), "data")
+    assert len(table) == 6 and "row 2" in notes[0]
+
+
+def test_statistics_that_repeat_are_data():
+    table, notes = parse_table(b"what,x\n" + b"min,1\nmax,4\ncat,2\nmin,2\nmax,9\n" * 3, "data")
+    assert len(table) == 15 and not notes
+
+
+def test_a_preamble_of_keys_and_values_is_left_out():
+    preamble = "Title,Rate\nCode,MGSX\nDataset,LMS\nUnit,%\nReleased,13 May\nNotes,\n"
+    table, _ = parse_table((preamble + "1971,6.5\n" * 30).encode(), "data")
+    assert cells(table) == {"Title": [1971] * 30, "Rate": [6.5] * 30}
+
+
+@pytest.mark.parametrize(
+    "text", ["town,a,land\n" + "Ayr,1,UK\n" * 3 + "Ely, Cambs,9,UK", CSV + "Ely, Cambs,9,NA"]
+)
+def test_a_row_whose_cells_slipped_is_refused(text):
+    with pytest.raises(ValueError, match=r"skip=\[5\]"):
+        parse_table(text.encode(), "data")
+
+
 def test_an_average_that_may_be_weighted_is_kept_with_a_note():
     table, notes = parse_table((CSV + "EU average,5,3").encode(), "data")
     assert len(table) == 4 and "skip=[5]" in notes[0]
@@ -116,7 +180,7 @@ def test_stray_quotation_marks_swallow_no_rows():
 def test_sheets_of_notes_are_passed_over_and_headings_are_joined():
     book, saved = Workbook(), io.BytesIO()
     for number in (1, 2, 3):
-        book.active.append([number, "A remark"])
+        book.active.append([f"Table {number}", "A remark", 2001, 2021])
     page = book.create_sheet("data")
     for row in [None, "Yes", "No"], ["town", "a", "b"], *zip(*TOWNS.values(), strict=True):
         page.append(row)
