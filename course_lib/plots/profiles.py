@@ -26,23 +26,27 @@ def draw_profiles(axes: Axes, means: pd.DataFrame, contrasts: Floats, sizes: Int
     marks.image(axes, np.clip(contrasts, -2, 2), cmap="RdBu_r", limits=(-3.6, 3.6), extent=box)
     marks.image(axes, style.rgb(k)[None], extent=(0, 1, -1.5, -2.5))
     room, size = (9, 13) if k <= 6 else (5, 11)
+    # Means that lie close together, such as one town's latitudes, need more digits to differ.
+    closeness = (means.abs().max(axis=1) / np.ptp(means, axis=1)).where(lambda x: x < 1e9, 1)
+    digits = np.clip(np.ceil(np.log10(closeness)) + 1, 3, room - 2).astype(int).tolist()
     for cluster, x in enumerate((np.arange(k) + 0.5) / k):
         marks.text(axes, x, -2, str(cluster), color="white", size=15, weight="bold")
-        for row, value in enumerate([sizes[cluster], *means[cluster]], -1):
-            marks.text(axes, x, row, brief_number(value, room), size=size)
+        marks.text(axes, x, -1, brief_number(sizes[cluster], room), size=size)
+        for row, value in enumerate(means[cluster]):
+            marks.text(axes, x, row, brief_number(value, room, digits[row]), size=size)
 
 
-def brief_number(value: float, room: int) -> str:
+def brief_number(value: float, room: int, digits: int = 3) -> str:
     """A number in about `room` characters.
 
     >>> [brief_number(value, 5) for value in (0.01234, 43.21, 2008.4, 12345, -7.5e6)]
     ['0.0123', '43.2', '2,008', '12.3k', '-7.5M']
     """
     if abs(value) < 999.5:
-        return f"{value + 0.0:.3g}"
+        return f"{value + 0.0:.{digits}g}"
     if len(whole := f"{value:,.0f}") <= room:
         return whole
     for unit, letter in ((1e3, "k"), (1e6, "M"), (1e9, "G")):
         if abs(value) < 999.5 * unit:
-            return f"{value / unit:.3g}{letter}"
+            return f"{value / unit:.{digits}g}{letter}"
     return f"{value:.2g}"

@@ -268,6 +268,18 @@ def test_the_picture_draws_the_fit_that_the_caption_describes():
     bars.expect_silhouettes(scores, labels, numbers)
 
 
+def test_means_that_lie_close_get_the_digits_to_differ():
+    table = pd.DataFrame({"lat": [52.101, 52.103, 52.105] * 9, "x": [1.234, 5.678, 9.012] * 9})
+    _, _, profiles = explored("your_data", table, k=3)
+    shown = np.reshape(profiles.texts(), (3, 4))[:, 2:].T.tolist()
+    assert shown == [["52.101", "52.103", "52.105"], ["1.23", "5.68", "9.01"]]
+
+
+def test_a_skewed_column_with_a_negative_value_is_named():
+    explorer = cl.explore.your_data(pd.DataFrame({"profit": [-4.5, *np.geomspace(1, 2000, 50)]}))
+    assert "no logarithms, so look for tiny clusters: profit" in explorer.report.value
+
+
 @pytest.mark.parametrize(("n_rows", "n_columns"), [(200, 3), (3000, 40)])
 def test_the_caption_says_when_there_is_no_evidence_of_groups(n_rows, n_columns):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(n_rows, n_columns)))

@@ -86,7 +86,7 @@ UNLIKE_TABLES = {
 
 @pytest.fixture(autouse=True)
 def with_pandas_put_back():
-    with pd.option_context("display.float_format", None):
+    with pd.option_context("display.float_format", None, "display.max_colwidth", 50):
         yield
 
 
@@ -99,6 +99,10 @@ def test_the_lesson_finds_three_groups_in_unlike_files(kind, tmp_path, capsys):
     printed = capsys.readouterr().out
     assert ("No category was held back" in printed) == (kind != "one column")
     assert ("With the median" in printed) == (kind == "gaps and codes")
+    explorer = names["explorer"]
+    if kind != "gaps and codes":
+        explorer.controls["scaling"].value, explorer.controls["k"].value = "log, then standard", 3
+        assert explorer.table()["cluster"].tolist() == names["cluster"].tolist()
     if kind == "rates":
         (profile,) = [line for line in shown.splitlines() if line.startswith("won  ")]
         assert sorted(np.round(numbers(profile), 2)) == [0.6, 0.6, 0.9]
@@ -109,7 +113,7 @@ def test_the_panel_repeats_the_lesson_and_noise_shrinks_the_silhouette(tmp_path,
     np.testing.assert_allclose(names["X"], X, atol=1e-9)
     explorer = names["explorer"]
     explorer.controls["scaling"].value, explorer.controls["k"].value = "log, then standard", 2
-    assert adjusted_rand_score(explorer.table()["cluster"], names["cluster"]) == 1
+    assert explorer.table()["cluster"].tolist() == names["cluster"].tolist()
 
     lines = [line for line in capsys.readouterr().out.splitlines() if "% right" in line]
     _, silhouettes, right = np.transpose([numbers(line) for line in lines])

@@ -51,6 +51,8 @@ def column_report(recipe: Recipe) -> list[str]:
             heading = f"Clustered, but doubtful ({column.role})"
         elif name in recipe.logged:
             heading = "Clustered as logarithms"
+        elif column.is_skewed and not column.has_logarithms:
+            heading = "Skewed, but negative values have no logarithms, so look for tiny clusters"
         elif column.is_skewed and recipe.scaling != LOG_SCALING:
             heading = f"Skewed, so try “{LOG_SCALING}”"
         else:

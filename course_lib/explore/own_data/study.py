@@ -14,7 +14,6 @@ from course_lib.clustering.scaling import scale
 from course_lib.clustering.silhouette import silhouette
 from course_lib.clustering.starts import distinct_count
 from course_lib.distances import group_sums
-from course_lib.explore.steady import matching_numbers, steady_kmeans
 from course_lib.reduction.pca import pca
 from course_lib.tables.layout import unused_name
 from course_lib.tables.survey.column import logarithms
@@ -75,8 +74,6 @@ class Study:
         self.sample = _sample(self.X, SAMPLE_ROWS)
         self.largest_k = distinct_count(self.X[self.sample], MAX_K)
         self.shows_groups = _shows_groups(self.X)
-        sampled = self.X[self.sample]
-        self._sample_fit = steady_kmeans(lambda: sampled)
         self._labels: dict[int, Integers] = {}
 
     @cached_property
@@ -90,14 +87,11 @@ class Study:
         return len(self.sample) < len(self.X)
 
     def labels(self, k: int) -> Integers:
-        """The cluster of each complete row."""
-        if not self.is_sampled:
-            return self._sample_fit(k).labels
+        """The cluster of each complete row, numbered as `kmeans` does, and so as in lesson 13."""
         if k not in self._labels:
-            self._progress(f"Clustering {len(self.X):,} rows", 0.5)
-            labels = kmeans(self.X, k).labels
-            numbers = matching_numbers(labels[self.sample], self._sample_fit(k).labels, k)
-            self._labels[k] = numbers[labels]
+            if self.is_sampled:
+                self._progress(f"Clustering {len(self.X):,} rows", 0.5)
+            self._labels[k] = kmeans(self.X, k).labels
         return self._labels[k]
 
     def shown_rows(self, k: int) -> Integers:

@@ -192,7 +192,8 @@ class TableExplorer(Explorer):
             parts = rows, " ".join(report.column_report(recipe)), " ".join(self._notes)
             self.report.value = "".join(map(report.paragraph, filter(None, parts))) + means
             n_rows, n_columns = self._table.shape
-            self._say(f"{self._name}: {n_rows:,} rows and {n_columns:,} columns.")
+            plural = "s" * (n_columns > 1)
+            self._say(f"{self._name}: {n_rows:,} rows and {n_columns:,} column{plural}.")
 
     def _busy(self, doing: str, share: float) -> None:
         self.status.value = report.paragraph(f"{doing}…")

@@ -15,7 +15,8 @@ def missing_codes(columns: Mapping[str, Floats]) -> dict[str, list[float]]:
     """The repeated, isolated extremes among each column's known values.
 
     A file tends to use one code throughout, so a code that is plain in one column needs less
-    evidence in the others. 0 is never a code, since it is so often a real value.
+    evidence in the others. 0 is never a code, since it is so often a real value, nor is a number
+    with many decimals, which nobody would type.
 
     >>> missing_codes({"rating": np.array([1.0, 2, 99, 4, 99]), "age": np.array([8.0, 60, 99])})
     {'rating': [99.0], 'age': []}
@@ -33,19 +34,23 @@ def _codes(distinct: Floats, counts: Integers, known: set[float]) -> list[float]
             run, rest = values[:n], values[n:]
             familiar = run[0] in known or bool(NINES.fullmatch(f"{run[0]:.15g}"))
             repeated = repeats[:n].sum() > 1 or (familiar and run[0] <= -99)
-            is_run = n == 1 or (familiar and np.ptp(run) < MAX_IN_A_RUN)
-            if run.all() and repeated and is_run and _is_isolated(run[-1], rest, familiar):
+            only_negatives = repeats[:n].min() > 1 and run.max() < 0 <= rest.min()  # -9 and -1
+            is_run = n == 1 or (familiar and (np.ptp(run) < MAX_IN_A_RUN or only_negatives))
+            is_typed = run.all() and (abs(run - run.round(3)) <= 1e-6 * abs(run)).all()
+            if is_typed and repeated and is_run and _is_isolated(run[-1], rest, familiar):
                 return sorted([*run.tolist(), *_codes(rest[::step], repeats[n:][::step], known)])
     return []
 
 
 def _is_isolated(extreme: float, rest: Floats, familiar: bool) -> bool:
     """`rest` holds the other distinct values, nearest first."""
-    gap = abs(extreme - rest[0])
+    gap, is_round = abs(extreme - rest[0]), extreme < 0 and extreme % 100 == 0
     if len(rest) < 10:  # a rating from 1 to 5 has codes; a price list of 9, 29 and 99 has not
-        if not familiar or (extreme > 0 and np.ptp(rest) > 10):
+        if not (familiar or is_round) or (extreme > 0 and np.ptp(rest) > 10):
             return False
     elif extreme < 0 <= rest.min():  # the only negative value of an amount
         return bool(familiar or gap > 5 * np.median(np.diff(rest[:10])))
     spread = np.ptp(rest[:-1]) if len(rest) > 2 else np.ptp(rest)  # the far end may be a code too
-    return bool(gap > (1 if familiar else 3) * spread)
+    # The more a number looks like a code, the nearer to the others it may lie.
+    spreads = 0.25 if familiar and extreme <= -999 else 1 if familiar or is_round else 4
+    return bool(gap > spreads * spread)

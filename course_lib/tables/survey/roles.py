@@ -18,15 +18,18 @@ THING = (
 )
 ID_NAME = re.compile(
     r"^id\b|\b(id|code|key|zip|zipcode|postcode|plz|fips|phone|sku)$|"
-    rf"^({THING}) ?(id|no|nr|number)?$"
+    rf"^({THING}) ?(id|no|nr|number)?$|^(cust|emp|prod|product|item|person|case|device)id$"
 )
 NUMBERED_NAME = re.compile(r"^(#|unnamed: 0|index)$|\b(no|nr|number|row)$")
 DEFAULT_NAME = re.compile(r"column \d+|\d{1,2}")
-LABEL_NAME = re.compile(r"(\b(cluster|label|segment)s?|^class|^group)( id| \(\d+\)| \d+)?$")
+LABEL_NAME = re.compile(
+    r"(\b(cluster|label|segment)s?|^class|^group)( id| no| nr| number| \(\d+\)| k?\d+)?$"
+)
 
 # A word for a part of the calendar, with the values that such a column can hold.
 CALENDAR = {
-    "year|yr|jahr|année|año": (1000, 2200),
+    "year|yr|jahr|année|año|founded|built|born": (1000, 2200),
+    "model year|yy": (0, 99),
     "quarter|month|mo|monat|mois|mes": (1, 12),
     "week": (1, 53),
     "day|weekday|tag|jour|día": (0, 366),
@@ -82,7 +85,7 @@ def _is_date(words: str, values: Floats) -> bool:
         return True
     return not RATE_NAME.search(words) and any(
         re.search(rf"\b({word})$|^({word}) (of|built)\b", words)
-        and low <= values.min()
+        and low <= values[values != 0].min(initial=high)  # 0 may stand for "unknown"
         and values.max() <= high
         for word, (low, high) in CALENDAR.items()
     )

@@ -32,8 +32,8 @@ class Survey:
 
     @property
     def skewed(self) -> list[str]:
-        """The amounts with a long tail of large values."""
-        return [name for name, column in self.columns.items() if column.is_skewed]
+        """The amounts with a long tail of large values, and no negative one."""
+        return [name for name, c in self.columns.items() if c.is_skewed and c.has_logarithms]
 
     def values(self, names: Iterable[str], *, fill: bool = False) -> pd.DataFrame:
         """Those columns as floats and categories, with NaN for gaps and for missing-value codes.
