@@ -45,7 +45,7 @@ def kmeans(
     """Split the rows of X, (N, D), into `k` clusters (Lloyd, 1982).
 
     With `init` set to "random" (K of the points), "k-means++" or a (K, D) array, this is the
-    lecture's loop from that start. It stops after `max_iter` rounds, or once no centre moved more
+    lesson's loop from that start. It stops after `max_iter` rounds, or once no centre moved more
     than `min_diff`, in the data's units: by default, once no point changes cluster.
 
     Without `init`, a search tries many starts and jumps out of local minima. The loop goes on from
@@ -70,7 +70,7 @@ def kmeans(
 
     def update(partition: Partition, old_centers: Floats) -> Floats:
         """Given the labels, each centre moves to the mean of its points: those with z_i = k."""
-        return partition.cluster_means()
+        return partition.cluster_means()  # a centre with no points jumps to the worst-fitted one
 
     min_diff = 0 if min_diff is None else min_diff
     # The lesson's loop. `iterate` repeats `partition, loss = assign(centers)` and then

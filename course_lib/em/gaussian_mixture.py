@@ -56,7 +56,7 @@ def gaussian_mixture(
 ) -> Mixture:
     """Fit p(x) = Σ weights[k] · N(x | means[k], covariances[k]) to the rows of X, (N, D), by EM.
 
-    See Dempster, Laird and Rubin (1977). The columns' units make no difference.
+    See Dempster, Laird and Rubin (1977). The columns' units make no difference to the clusters.
 
     With `init` set to "random", "k-means++" or a (K, D) array of means, this is the lesson's loop.
     It climbs to a local maximum, and a mean that starts far from all the data ends with a weight

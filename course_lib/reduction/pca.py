@@ -15,8 +15,8 @@ from course_lib.validation import Floats, as_count, as_matrix, as_matrix_like, c
 class PCA(Result):
     """X ≈ `mean` + `scores` @ `components`, with shapes (D,), (N, K) and (K, D).
 
-    `explained_variance` is each score's variance, over N − 1, and `explained_variance_ratio` is
-    its share of the data's whole variance.
+    `explained_variance` is each score's variance (its squares over N − 1), and
+    `explained_variance_ratio` is its share of the data's whole variance.
     """
 
     components: Floats
@@ -69,7 +69,7 @@ def _mean_and_offsets(X: Floats) -> tuple[Floats, Floats]:
     Measured from the first row, a constant column is exactly 0, and huge values lose no digits.
     """
     offsets = X - X[0]
-    shift = np.ones(len(X)) @ offsets / len(X)  # each column's mean
+    shift = np.ones(len(X)) @ offsets / len(X)  # from the first row to the mean
     offsets -= shift
     return X[0] + shift, offsets
 
@@ -79,8 +79,8 @@ def _covariance_eigenpairs(X: Floats, k: int) -> tuple[Floats, Floats]:
     if len(X) >= X.shape[1]:
         values, vectors = top_eigenpairs(X.T @ X, k)
     else:  # With X = USVᵀ, the smaller XXᵀ has the eigenvalues s² and the eigenvectors U.
-        values, u = top_eigenpairs(X @ X.T, k)
-        vectors = u @ X / np.sqrt(values.clip(min=1e-300))[:, None]  # Vᵀ = UᵀX / s, for s above 0
+        values, Ut = top_eigenpairs(X @ X.T, k)
+        vectors = Ut @ X / np.sqrt(values.clip(min=1e-300))[:, None]  # Vᵀ = UᵀX / s
     if values[-1] <= 1e-6 * values[0]:  # rounding would spoil a component with so little variance
         values, vectors = directions_by_svd(X, k)
     return values / (len(X) - 1), vectors

@@ -40,7 +40,7 @@ def sparse_coding(
     The codes Z and the atoms B are improved in turn, so it never rises. The loop stops after
     `max_iter` rounds, or once a round gains at most `min_diff`: by default 2e-5 of the objective.
 
-    With `init`, a (K, D) array of atoms, this is the lesson's loop from that start. Without it,
+    With `init`, a (K, D) array of atoms, the two steps take turns from that start. Without it,
     the atoms start as rows of X, and a search follows the loop: it moves the least useful atom to
     a badly coded row, and runs the loop again. If the objective fell, that counts as a round.
 
@@ -56,10 +56,11 @@ def sparse_coding(
     last_codes = np.zeros((len(X), n_atoms))
 
     def code_step(B: Floats) -> tuple[Floats, float]:
-        """Given the atoms, improve the codes by a few steps of the lesson's quicker route.
+        """Given the atoms, improve the codes: the lesson's lasso, for all rows at once.
 
-        A step fits all weights at once, then shrinks each by the soft threshold (see lasso.py).
-        The best codes, which the lesson finds here, would be wasted on atoms about to change.
+        The lesson sets one weight at a time to its match, moved towards 0 by λ: the soft threshold.
+        `improve_codes` fits all weights together, and soft-thresholds those. It repeats that only
+        ten times, since the best codes would be wasted on atoms that are about to change.
         """
         nonlocal last_codes  # kept between calls, so that each round goes on from the one before
         last_codes, objective = improve_codes(X, last_codes, B, penalty)
