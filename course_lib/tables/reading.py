@@ -14,7 +14,8 @@ from python_calamine import CalamineError
 from course_lib.tables import text_files, workbooks
 from course_lib.tables.clean import PIECE, read_clean
 from course_lib.tables.columns import typed
-from course_lib.tables.layout import Table, find_table, note
+from course_lib.tables.layout import Table, find_table
+from course_lib.tables.rows import note
 from course_lib.tables.totals import find_totals
 from course_lib.validation import as_count
 
@@ -107,6 +108,6 @@ def _as_frame(table: Table, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
         table = table._replace(columns=[c[kept] for c in table.columns], rows=table.rows[kept])
         columns = [typed(table, index, on_cells) for index in table.names]
     notes = notes + table.notes + note("Left out totals or averages: {}.", {*totals})
-    notes += note(f"Kept what may be totals: {{}}. If so, pass skip={doubts[:8]}.", {*doubts})
+    notes += note(f"Kept what may be totals: {{}}. If so, pass skip={doubts[:50]}.", {*doubts})
     frame = pd.DataFrame(dict(zip(table.names.values(), columns, strict=True)), copy=False)
     return frame, notes + on_cells

@@ -5,12 +5,14 @@ import io
 import re
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from charset_normalizer import from_bytes
 
 from course_lib.tables.cells import tidy
-from course_lib.tables.layout import HEAD_ROWS, Rows, spread
+from course_lib.tables.layout import HEAD_ROWS
+from course_lib.tables.rows import Rows, spread
 
 RARER = "utf_16 cp1250 cp1251 cp1253 cp1255 cp1256 cp932 cp949 cp950 gb18030"
 # Each with its head start. A few accents, as in Zürich, fit many code pages equally well.
@@ -75,11 +77,15 @@ def split_rows(text: bytes, delimiter: str) -> Rows:
     lines = [*io.TextIOWrapper(io.BytesIO(text), "utf-8")]
     if delimiter == " ":
         lines = [line.strip().replace("\t", " ") for line in lines]
-    strict = any(line.count('"') % 2 for line in lines)  # a stray one would swallow rows
+    cut = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
     rows: Rows = {}
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    reader, start = cut(lines), 0
     try:
-        rows.update(enumerate((tuple(map(str.strip, row)) for row in reader), 1))
+        for row in reader:
+            if reader.line_num > start + 1:  # a stray quotation mark would swallow rows
+                next(cut(lines[start : reader.line_num], strict=True))
+            rows[len(rows) + 1], start = tuple(map(str.strip, row)), reader.line_num
     except csv.Error:
-        raise ValueError(f"In row {len(rows) + 1}, a quotation mark is out of place.") from None
+        place = f"In row {len(rows) + 1}, a quotation mark is out of place."
+        raise ValueError(f"{place} Mend that in the file.") from None
     return rows

@@ -47,7 +47,7 @@ def find_totals(columns: list[Any]) -> tuple[list[int], list[int]]:
             totals.append(row)
         elif is_likely:
             doubts.append(row)
-        if label == "grand total" and numbers and np.allclose(whole[0], 2 * claimed):
+        if label == "grand total" and claimed.any() and np.allclose(whole[0], 2 * claimed):
             totals += _group_heads(numbers[abs(claimed).argmax()][:row])
     return totals, doubts
 
@@ -86,6 +86,8 @@ def _labels(texts: list[Any]) -> dict[int, str]:
         text = " ".join(cells[cells == cells].tolist()).encode().lower()  # to search at once
         if any(stem[0] in text and stem in text for stem in (b"tota", b"sum", b"gesamt")):
             rows += [row for row, cell in enumerate(cells) if TOTAL.search(str(cell).lower())]
+        if 2 * len({*rows}) > len(cells) + 2:  # as when every row is of the sex "Total"
+            continue
         labels |= {row % len(cells): cells[row].lower().strip("():*") for row in rows}
         below = [*takewhile(STATISTIC.fullmatch, map(str, cells[:-9:-1]))]
         if 1 < len(below) <= len(cells) / 2 and below[0] not in cells[: -len(below)]:

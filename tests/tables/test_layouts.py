@@ -16,6 +16,14 @@ CSV = "town,a,b\n" + ROWS
 CASES = {
     "R": ('"a" "b"\n"x y" 1 5\n"z" 3 2\n"w" 9 4', {"column 1": ["x y", "z", "w"], **AB}, None),
     "spaces": ("a b\n1 5\n3 2\n9 4", AB, None),
+    "one name short": ("a,b\nx,1,5\nx,3,2\ny,9,4", {"column 1": [*"xxy"], **AB}, None),
+    "a comma after each row": ("a,b\n1,5,\n3,2,\n9,4,", AB, None),
+    "quotes in a footnote": (CSV + '\n1,"Say "men" here."\n2,"Two\nlines."', TOWNS, "rows 6 to 7"),
+    "a category called Total": (
+        "sex,a,b\nTotal,1,5\nTotal,3,2\nTotal,9,4",
+        {"sex": ["Total"] * 3, **AB},
+        None,
+    ),
     "runs of spaces": ("  a    b\n  1    5\n 3   2\n9   4 ", AB, None),
     "aligned names": (CSV.replace(",", "   "), TOWNS, None),
     "doubled tabs": ("1\t5\n3\t\t2\n9\t4", NUMBERED, "header=1"),
@@ -129,6 +137,11 @@ def test_a_first_row_that_sums_one_column_and_averages_the_rest_is_left_out():
     rows = "".join(f"r{n},{100 * n},{n}.5\n" for n in range(1, 7))
     table, notes = parse_table(f"region,people,rate\nAll,2100,4.8\n{rows}".encode(), "data")
     assert len(table) == 6 and "row 2" in notes[0]
+
+
+def test_prose_in_comments_names_no_columns():
+    table, _ = parse_table(b"# Our data\n# were made by us\n#\n# monthly\n1 5\n3 2\n9 4", "data")
+    assert cells(table) == NUMBERED
 
 
 def test_statistics_that_repeat_are_data():

@@ -31,6 +31,7 @@ ROLES = {
         "timestamp": whole(1_700_000_000, 1_710_000_000),
         "when": DAYS,
         "year": [1999, 2005, 2020, 0] * 30,
+        "Year (2)": [1880, 1950, 2020] * 40,
         "founded": [1850, 1901, 2019] * 40,
         "model_year": [70, 76, 82] * 40,
         "iso": DAYS.strftime("%Y-%m-%d %H:%M"),

@@ -15,7 +15,7 @@ from course_lib.clustering.silhouette import silhouette
 from course_lib.clustering.starts import distinct_count
 from course_lib.distances import group_sums
 from course_lib.reduction.pca import pca
-from course_lib.tables.layout import unused_name
+from course_lib.tables.names import unused_name
 from course_lib.tables.survey.column import logarithms
 from course_lib.tables.survey.survey import Survey
 from course_lib.validation import Floats, Integers, random_generator

@@ -23,7 +23,7 @@ ID_NAME = re.compile(
 NUMBERED_NAME = re.compile(r"^(#|unnamed: 0|index)$|\b(no|nr|number|row)$")
 DEFAULT_NAME = re.compile(r"column \d+|\d{1,2}")
 LABEL_NAME = re.compile(
-    r"(\b(cluster|label|segment)s?|^class|^group)( id| no| nr| number| \(\d+\)| k?\d+)?$"
+    r"(\b(cluster|label|segment)s?|^class|^group)( id| no| nr| number| k?\d+)?$"
 )
 
 # A word for a part of the calendar, with the values that such a column can hold.
@@ -73,7 +73,7 @@ def role_of_text(name: str, texts: pd.Series) -> str:
 
 def _words(name: str) -> str:
     """CustomerID, customer_id and customer.id all become "customer id"."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", name).lower().strip()
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]| \(\d+\)$", " ", name).lower().strip()
 
 
 def _rises(values: Floats) -> bool:

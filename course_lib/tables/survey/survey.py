@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from course_lib.tables.layout import unused_name
+from course_lib.tables.names import unused_name
 from course_lib.tables.survey.cards import cards
 from course_lib.tables.survey.column import Column
 from course_lib.tables.survey.missing_codes import missing_codes
