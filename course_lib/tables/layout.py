@@ -105,6 +105,8 @@ def _shown_decimal(columns: list[Row], delimiter: str) -> str | None:
         return "."  # no program that writes such files groups with dots
     dot = any(as_number(c, ",") is None and is_number(c) for c in cells if not c.isdecimal())
     comma = any(as_number(c, ".") is None and is_number(c) for c in cells if "," in c)
+    if delimiter == "," and not comma:  # 2,944 in one column with 716 is no fraction
+        dot |= any("," in "".join(c) and any(re.fullmatch(r"\d{3}", x) for x in c) for c in columns)
     return None if dot == comma else "." if dot else ","
 
 
@@ -116,13 +118,16 @@ def _data(rows: Rows, heads: list[Row], numeric: list[int], width: int) -> Rows:
         is_comment = COMMENT.match(str(row[0])) and not any(map(is_number, row))
         return bool(is_lone_word or is_comment or row in heads)
 
+    def has_letters(row: Row) -> bool:  # where numbers belong; "<1" is data, if no number
+        return any(is_word(c) and re.search(r"[^\W\d]", str(c)) for c in among(row, numeric))
+
     lead = [*takewhile(lambda n: not any(map(is_number, among(rows[n], numeric))), rows)]
-    wordy = [number for number in lead if any(map(is_word, among(rows[number], numeric)))]
+    wordy = [number for number in lead if has_letters(rows[number])]
     preamble = wordy[-1] if 2 * len(wordy) > len(lead) else 0  # such as "Released,13 May"
     footer = np.inf
     for number in [*rows][:0:-1]:
         row, opening = rows[number], str(next(cell for cell in rows[number] if cell != ""))
-        is_footnote = 2 * filled(row) <= width + 1 and any(map(is_word, among(row, numeric)))
+        is_footnote = 2 * filled(row) <= width + 1 and has_letters(row)
         is_footnote |= bool(CREDIT.match(opening))
         if is_footnote or has_words_for_numbers(row, numeric) or is_remark(row):
             footer = number

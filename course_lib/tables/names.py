@@ -67,11 +67,11 @@ def column_names(heads: list[Row], has_data: list[bool]) -> dict[int, str]:
     if rows and len({rows[0][index] for index in named} - {""}) == len(named):
         del rows[1:]
     names: dict[str, int] = {}
-    parts: list[str] = []
+    parts = [""] * len(rows)
     for position, index in enumerate(indices, 1):
         cells = [row[index] for row in rows]
         inherited = len(cells) - edge(cells[::-1])  # a heading goes on over the next columns
-        parts = parts[:inherited] + cells[inherited:] if any(cells) else []
+        parts = parts[:inherited] + cells[inherited:] if any(cells) else cells
         name = " ".join(" ".join(parts).split()) or f"column {position}"
         names[unused_name(re.sub("^# (?!of )", "", name), names)] = index
     return {index: name for name, index in names.items()}

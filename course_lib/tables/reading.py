@@ -91,7 +91,9 @@ def parse_table(
         find, table = partial(find, delimiter=delimiter), None
         with suppress(ValueError):
             source = path if len(data) > PIECE and text == data else None
-            table = None if skip else read_clean(text, delimiter, find, source)
+            table = (
+                None if skip or len(delimiter) > 1 else read_clean(text, delimiter, find, source)
+            )
         return _as_frame(table or find(text_files.split_rows(text, delimiter)), notes)
     except CalamineError as error:
         raise ValueError(f"{name} is damaged, locked, too large or no workbook: {error}") from None

@@ -8,11 +8,12 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+import pandas as pd
 from charset_normalizer import from_bytes
 
-from course_lib.tables.cells import tidy
+from course_lib.tables.cells import mostly_numbers, tidy
 from course_lib.tables.layout import HEAD_ROWS
-from course_lib.tables.rows import Rows, spread
+from course_lib.tables.rows import Rows, edge, spread
 
 RARER = "utf_16 cp1250 cp1251 cp1253 cp1255 cp1256 cp932 cp949 cp950 gb18030"
 # Each with its head start. A few accents, as in Zürich, fit many code pages equally well.
@@ -20,7 +21,7 @@ ENCODINGS = {"utf_8": 10, "cp1252": 0.5} | dict.fromkeys(RARER.split(), 0)
 WIDE_GAPS = r" *\t[ \t]*|  +"  # unlike " ", this leaves "New York" in one cell
 DELIMITERS = {"\t": "\t", ",": ",", ";": ";", "|": r"\|", " ": r"\s+", WIDE_GAPS: WIDE_GAPS}
 # In a line with \0 at its cuts, signs of cuts left undone: a delimiter, or numbers sharing a cell.
-UNCUT = re.compile(r"[\t;|]|\D,|,\D|( +-?[\d.]+){5}|(\0\d+ +-?\d+){2}\0")
+UNCUT = re.compile(r"[\t;|]|\D,|,\D|( +-?[\d.]+){5}|\.\d+ +-?[\d.]+(?![^\s\0])|(\0\d+ +-?\d+){2}\0")
 
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
@@ -50,8 +51,6 @@ def with_delimiter(text: bytes, delimiter: str | None) -> tuple[bytes, str]:
     if declared := re.match(rb'"?sep=(.)"?\1*\r?\n', text):  # Excel's way to name it
         text, delimiter = text[declared.end() :], delimiter or declared[1].decode()
     delimiter = delimiter or _find_delimiter(text)
-    if delimiter == WIDE_GAPS:
-        return re.sub(WIDE_GAPS.encode(), b"\t", re.sub(rb"(?m)^ +| +\r?$", b"", text)), "\t"
     # R writes a quotation mark within a cell as \".
     return text.replace(b'\\"', b'""') if delimiter == " " else text, delimiter
 
@@ -76,7 +75,31 @@ def _find_delimiter(text: bytes) -> str:
 def split_rows(text: bytes, delimiter: str) -> Rows:
     lines = [*io.TextIOWrapper(io.BytesIO(text), "utf-8")]
     if delimiter == " ":
-        lines = [line.strip().replace("\t", " ") for line in lines]
+        return _realigned(_cut([line.strip().replace("\t", " ") for line in lines], " "), lines)
+    if delimiter == WIDE_GAPS:
+        tabbed = [re.sub(WIDE_GAPS, "\t", line.strip(" \n")) for line in lines]
+        return _realigned(_cut(tabbed, "\t"), lines)
+    return _cut(lines, delimiter)
+
+
+def _realigned(rows: Rows, lines: list[str]) -> Rows:
+    """If aligned rows of numbers have unequally many cells, each cell's place says its column."""
+    body = [number for number, row in rows.items() if len(row) > 1 and mostly_numbers(row[:9])]
+    lengths, block = {len(rows[n]) for n in body}, "".join(lines[n - 1] for n in body)
+    if len(lengths) < 2 or len(body) < 5 or len(rows) < len(lines) or '"' in block:
+        return rows
+    grid = pd.read_fwf(
+        io.StringIO(block), header=None, infer_nrows=len(body), dtype=object, na_filter=False
+    )
+    cells = [row[: edge(row)] for row in grid.itertuples(index=False, name=None)]
+    # Only a name, such as Mazda RX4, may have spaces. Otherwise the columns are not aligned.
+    merged = any(re.match(r"[^A-Za-z]\S*\s|.*\s-?\d+\.\d", cell) for row in cells for cell in row)
+    if merged or grid.shape[1] not in lengths:
+        return rows
+    return rows | dict(zip(body, cells, strict=True))
+
+
+def _cut(lines: list[str], delimiter: str) -> Rows:
     cut = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
     rows: Rows = {}
     reader, start = cut(lines), 0

@@ -32,11 +32,13 @@ def find_totals(columns: list[Any]) -> tuple[list[int], list[int]]:
         # A total covers all other rows, those since the last label, or those up to the next one.
         at = bisect(edges, row)
         spans = [whole, *between[at - 2 : at]] if label else [whole - _tally(numbers, row, row + 1)]
-        sums, counts = np.array(spans).swapaxes(0, 1)
-        adds_up = (abs(sums - claimed) < abs(claimed) / 1000) & (counts > (0 if label else 1))
+        sums, counts, negatives = np.array(spans).swapaxes(0, 1)
+        adds_up = abs(sums - claimed) < abs(claimed) / 1000
+        if not label:  # terms of both signs add up to one more such term far too often
+            adds_up &= (counts > 1) & (negatives == 0)
         needed = 2 if label.endswith(tuple(WORDS.split("|"))) else 4 if label else 6
         is_sure = (adds_up * np.minimum(counts, 4)).sum(axis=1).max() >= needed
-        is_sure |= ((sums == claimed) & (counts >= 6) & (claimed > 10 * counts)).any()
+        is_sure |= (adds_up & (sums == claimed) & (counts >= 6) & (claimed > 10 * counts)).any()
         is_likely = bool(TOTAL.fullmatch(label))
         if AVERAGE.search(label) and numbers and n_rows - len(labels) > 2:
             others = np.ma.masked_invalid(np.delete(numbers, [*labels], axis=1))
@@ -66,12 +68,12 @@ def _group_heads(values: np.ndarray) -> list[int]:
 
 
 def _tally(numbers: list[np.ndarray], start: int, stop: int) -> np.ndarray:
-    """Each column's sum over those rows, and its number of terms."""
-    tally = np.zeros((2, len(numbers)))
+    """Each column's sum over those rows, its number of terms, and how many are negative."""
+    tally = np.zeros((3, len(numbers)))
     for top in range(start, stop if numbers else 0, 8000):  # few enough rows to stay in the cache
         cells = np.array([column[top : min(top + 8000, stop)] for column in numbers], float)
         cells[~np.isfinite(cells)] = 0
-        tally += cells.sum(axis=1), (cells != 0).sum(axis=1)
+        tally += cells.sum(axis=1), (cells != 0).sum(axis=1), (cells < 0).sum(axis=1)
     return tally
 
 

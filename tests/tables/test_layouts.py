@@ -24,6 +24,12 @@ CASES = {
         {"sex": ["Total"] * 3, **AB},
         None,
     ),
+    "thousands": ('a,b\n"2,944",1\n716,2', {"a": [2944, 716], "b": [1, 2]}, None),
+    "headings that start late": (
+        ",,,Won,Lost\nid,town,a,b,c\n1,x,1,5,7\n2,y,3,2,7",
+        {"id": [1, 2], "town": ["x", "y"], "a": [1, 3], "Won b": [5, 2], "Lost c": [7, 7]},
+        "rows 1 to 2",
+    ),
     "runs of spaces": ("  a    b\n  1    5\n 3   2\n9   4 ", AB, None),
     "aligned names": (CSV.replace(",", "   "), TOWNS, None),
     "doubled tabs": ("1\t5\n3\t\t2\n9\t4", NUMBERED, "header=1"),
@@ -142,6 +148,44 @@ def test_a_first_row_that_sums_one_column_and_averages_the_rest_is_left_out():
 def test_prose_in_comments_names_no_columns():
     table, _ = parse_table(b"# Our data\n# were made by us\n#\n# monthly\n1 5\n3 2\n9 4", "data")
     assert cells(table) == NUMBERED
+
+
+@pytest.mark.parametrize("town", ["Ayr     ", "New Ross"])
+def test_a_blank_among_aligned_columns_shifts_no_cell(town):
+    text = "town       a    b    c\n" + f"{town}   1   15    7\n" * 6
+    text += "Aberdeen   3   14    8\nEly        9        12\n"
+    table, _ = parse_table(text.encode(), "data")
+    assert cells(table.tail(1)) == {"town": ["Ely"], "a": [9], "b": [None], "c": [12]}
+
+
+def test_a_short_row_among_unaligned_ones_joins_no_cells():
+    rows = "ab 5.1 3.5 1.4\nabcdef 6.1 2.5 4.4\n" * 4
+    table, notes = parse_table(f"n a b c\n{rows}ab 5.0 3.0".encode(), "data")
+    assert table["a"].tolist() == [5.1, 6.1] * 4 + [5] and "row 10" in notes[0]
+
+
+def test_a_table_as_r_prints_it():
+    rows = (
+        "Mazda RX4     21.0 6 1\nValiant       18.1 6 0\nMazda RX4 Wag 21.5 6 1\n"
+        "Duster 360    14.3 8 0\nMerc 240D     24.4 4 1\n"
+    )
+    table, _ = parse_table(f"               mpg n a\n{rows}{rows}".encode(), "data")
+    assert cells(table.head(3)) == {
+        "column 1": ["Mazda RX4", "Valiant", "Mazda RX4 Wag"],
+        "mpg": [21, 18.1, 21.5],
+        "n": [6, 6, 6],
+        "a": [1, 0, 1],
+    }
+
+
+def test_first_rows_below_a_limit_of_detection_are_kept():
+    table, notes = parse_table(b"month,x\nMay,<1\nJune,<1\n" + b"July,4\n" * 9, "data")
+    assert len(table) == 11 and "'<1' in row 2" in notes[0]
+
+
+def test_a_row_that_is_the_sum_of_signed_numbers_by_chance_is_kept():
+    table, notes = parse_table(b"a,b\n1,-2\n-3,4\n2,-1\n1,1\n1,2", "data")
+    assert len(table) == 5 and not notes
 
 
 def test_statistics_that_repeat_are_data():

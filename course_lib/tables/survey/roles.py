@@ -17,7 +17,7 @@ THING = (
     "store|station|site|hospital|account|order|invoice|ticket|serial"
 )
 ID_NAME = re.compile(
-    r"^id\b|\b(id|code|key|zip|zipcode|postcode|plz|fips|phone|sku)$|"
+    r"^id(num|no|nr)?\b|\b(id|code|key|zip|zipcode|postcode|plz|fips|phone|sku)$|"
     rf"^({THING}) ?(id|no|nr|number)?$|^(cust|emp|prod|product|item|person|case|device)id$"
 )
 NUMBERED_NAME = re.compile(r"^(#|unnamed: 0|index)$|\b(no|nr|number|row)$")
