@@ -61,7 +61,9 @@ class RoughRuns:
         A centre goes `stride` times as far as to its points' mean.
         """
         n_runs, k, n_dims = runs.shape[-3:]
-        sums, losses = np.zeros((*self._stack, n_runs * k, n_dims + 1)), np.zeros(runs.shape[:-2])
+        dtype = runs.dtype if self._stack else float  # stacked sets have few points to add up
+        sums = np.zeros((*self._stack, n_runs * k, n_dims + 1), dtype)
+        losses = np.zeros(runs.shape[:-2])
         for rows in blocks(len(self.weights), min(n_runs * k // 4 + 1, 128)):
             table = self.squared(runs, rows)
             least = table.min(axis=-2, keepdims=True)

@@ -18,14 +18,16 @@ class Sample:
         size = max(2400, 40 * k * Z.shape[1])
         self.points, self.counts = weighted_sample(Z, 4 * k, size, rng)
         self.standardized = self.points / np.maximum(self.points.std(axis=0), 1)
+        self._with_ones = np.column_stack([self.points, np.ones(len(self.points))])
         self._prepared, self._floor = PreparedPoints(self.points, rough=True), np.ones(Z.shape[1])
 
     def gaussians_for(self, responsibilities: Floats) -> Gaussians:
         """An M step, in which each point weighs as much as those that it stands for."""
-        counted = responsibilities * self.counts
-        counted += TINY
-        sizes = counted.sum(axis=1)
-        means = counted @ self.points / sizes[:, None]
+        counted = responsibilities.astype(float)
+        counted *= self.counts
+        sums = counted @ self._with_ones
+        sizes = sums[:, -1] + TINY
+        means = sums[:, :-1] / sizes[:, None]
         covariances = self._prepared.scatters(counted.T, means) / sizes[:, None, None]
         return with_floor(sizes / self.counts.sum(), means, covariances, self._floor)
 
@@ -33,4 +35,6 @@ class Sample:
         """The log of each component's weight times its density, in float32 for a quick exp."""
         log_densities = self._prepared.log_densities(gaussians)
         with np.errstate(over="ignore"):  # minus infinity is as good as −1e40
-            return np.add(log_densities, np.log(gaussians.weights), dtype=np.float32).T
+            scores = log_densities.T.astype(np.float32)
+        scores += np.log(gaussians.weights).astype(np.float32)[:, None]
+        return scores

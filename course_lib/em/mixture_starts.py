@@ -48,7 +48,9 @@ def search_gaussians(X: Floats, floor: Floats, k: int, seed: int) -> Gaussians:
     """K components close to the likeliest: the best of many runs, then jumps to higher peaks."""
     rng, middle = random_generator(seed), np.partition(X, len(X) // 2, axis=0)[len(X) // 2]
     sample = Sample((X - middle) / floor, k, rng)
-    state = _restart_and_jump(sample, k, X.shape, rng) if k > 1 else np.ones((1, 1))
+    state = (
+        _restart_and_jump(sample, k, X.shape, rng) if k > 1 else np.ones((1, len(sample.points)))
+    )
     best = sample.gaussians_for(state[in_order_of_appearance(state.argmax(axis=0), k)])
     weights, means = best.weights / best.weights.sum(), middle + best.means * floor
     return with_floor(weights, means, best.covariances * np.outer(floor, floor), floor)

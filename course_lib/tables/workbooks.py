@@ -43,4 +43,5 @@ def read_sheet(data: bytes, sheet: str | None) -> tuple[list[list[Any]], list[st
 
 
 def _is_amount(cell: Any) -> bool:
-    return is_number(cell) and cell not in range(1900, 2100)  # a list of contents has years
+    is_year = type(cell) in (int, float) and 1900 <= cell < 2100  # as in a list of contents
+    return is_number(cell) and not is_year
