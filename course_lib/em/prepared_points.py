@@ -50,6 +50,7 @@ class PreparedPoints:
             factors = (maps.mT @ maps)[:, first, second] * self._halves
             factors[:, 0] += log_peaks
             np.matmul(factors, self._terms, out=logs)
+            # The terms cancel by as much as a component lies from the middle, in its own widths.
             reaches = (means - self._middle) ** 2 + gaussians.covariances.diagonal(0, 1, 2)
             plain = plain[(whiteners**2 @ reaches[..., None]).sum((1, 2)) > self._most_cancelled]
         for k in plain:
@@ -66,6 +67,7 @@ class PreparedPoints:
             sums[:, first, second] = sums[:, second, first] = (self._terms @ r).T
             maps = self._offset_maps(means)
             scatters = maps @ sums @ maps.mT
+            # Rounding is harmless while it stays far below the floor.
             plain = plain[sums.diagonal(0, 1, 2)[:, 1:] @ self.floor**-2 > 1e11 * sums[:, 0, 0]]
         for k in plain:
             members = np.flatnonzero(r[:, k] > 1e-16 * r[:, k].sum())  # often only N / K of them
