@@ -31,7 +31,7 @@ class Sample:
         covariances = self._prepared.scatters(counted.T, means) / sizes[:, None, None]
         return with_floor(sizes / self.counts.sum(), means, covariances, self._floor)
 
-    def log_scores(self, gaussians: Gaussians) -> Floats:
+    def log_scores(self, gaussians: Gaussians) -> np.ndarray:
         """The log of each component's weight times its density, in float32 for a quick exp."""
         log_densities = self._prepared.log_densities(gaussians)
         with np.errstate(over="ignore"):  # minus infinity is as good as −1e40
