@@ -145,6 +145,12 @@ def test_a_first_row_that_sums_one_column_and_averages_the_rest_is_left_out():
     assert len(table) == 6 and "row 2" in notes[0]
 
 
+def test_names_in_a_comment_are_found_below_another_comment():
+    table, notes = parse_table(b"# made today\n# a b\n1 5\n3 2\n9 4", "data")
+    assert cells(table) == AB
+    assert len(notes) == 2 and "row 1." in notes[0] and "names from row 2." in notes[1]
+
+
 def test_prose_in_comments_names_no_columns():
     table, _ = parse_table(b"# Our data\n# were made by us\n#\n# monthly\n1 5\n3 2\n9 4", "data")
     assert cells(table) == NUMBERED
@@ -234,10 +240,12 @@ def test_stray_quotation_marks_swallow_no_rows():
         parse_table(b'a,b\n1,x\n2,"y\n3,z\n4,"w\n5,v', "data")
 
 
-def test_sheets_of_notes_are_passed_over_and_headings_are_joined():
+@pytest.mark.parametrize("has_years", [False, True])
+def test_sheets_of_notes_are_passed_over_and_headings_are_joined(has_years):
     book, saved = Workbook(), io.BytesIO()
     for number in (1, 2, 3):
-        book.active.append([f"Table {number}", "A remark", 2001, 2021])
+        contents = [f"Table {number}", "A remark", 2001, 2021]
+        book.active.append(contents if has_years else [number, "A remark"])
     page = book.create_sheet("data")
     for row in [None, "Yes", "No"], ["town", "a", "b"], *zip(*TOWNS.values(), strict=True):
         page.append(row)
