@@ -19,7 +19,8 @@ class Sample:
         self.points, self.counts = weighted_sample(Z, 4 * k, size, rng)
         self.standardized = self.points / np.maximum(self.points.std(axis=0), 1)
         self._with_ones = np.column_stack([self.points, np.ones(len(self.points))])
-        self._prepared, self._floor = PreparedPoints(self.points, rough=True), np.ones(Z.shape[1])
+        self._prepared = PreparedPoints(self.points, rough=True)
+        self._prepared.floor = np.ones(Z.shape[1])  # that of all the data, not the sample's own
 
     def gaussians_for(self, responsibilities: Floats) -> Gaussians:
         """An M step, in which each point weighs as much as those that it stands for."""
@@ -29,7 +30,7 @@ class Sample:
         sizes = sums[:, -1] + TINY
         means = sums[:, :-1] / sizes[:, None]
         covariances = self._prepared.scatters(counted.T, means) / sizes[:, None, None]
-        return with_floor(sizes / self.counts.sum(), means, covariances, self._floor)
+        return with_floor(sizes / self.counts.sum(), means, covariances, self._prepared.floor)
 
     def log_scores(self, gaussians: Gaussians) -> np.ndarray:
         """The log of each component's weight times its density, in float32 for a quick exp."""

@@ -12,13 +12,16 @@ from pandas.api.types import infer_dtype
 
 from course_lib.tables.cells import CODE
 from course_lib.tables.layout import Table
-from course_lib.tables.text_files import split_rows
+from course_lib.tables.text_files import WIDE_GAPS, split_rows
 
 PIECE = 2**18  # bytes, few enough to stay in the cache
 
 
 def read_clean(text: bytes, delimiter: str, find: Callable[..., Table], path: Path | None) -> Table:
     """The table that `find` sees in the file's two ends, whole. A ValueError if it is not clean."""
+    if delimiter == WIDE_GAPS:
+        raise ValueError("pandas' quick reader cannot cut at a pattern.")
+    is_large = len(text) > PIECE  # then, from a path, pandas can read on all cores
     n_breaks, n_padded = _count(text, cut := delimiter.encode())
     n_lines = n_breaks + (not text.endswith(b"\n"))
     top = [*islice(io.BytesIO(text), min(20 + n_lines // 1000, 200))]
@@ -30,9 +33,10 @@ def read_clean(text: bytes, delimiter: str, find: Callable[..., Table], path: Pa
     footer = b"".join(line for number, line in seen.items() if number > last)
     numeric = {i for i in ends.numeric if not CODE.search("\n".join(ends.columns[i].tolist()))}
     gaps = [gap for gap in ("", "NA", "NaN", "?") if gap[:1].encode() in text]  # each costs time
+    from_disk = path if is_large and not footer.strip(b"\r\n") else None
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         body = pd.read_csv(
-            path if path and not footer.strip(b"\r\n") else io.BytesIO(text.removesuffix(footer)),
+            from_disk or io.BytesIO(text.removesuffix(footer)),
             sep=r"\s+" if delimiter == " " else delimiter,
             skiprows=above,
             names=range(width),
@@ -42,7 +46,7 @@ def read_clean(text: bytes, delimiter: str, find: Callable[..., Table], path: Pa
             keep_default_na=False,
             skipinitialspace=text.find(b" ", sum(map(len, top[:above]))) >= 0,  # it costs time
             compression=None,
-            low_memory=len(text) > PIECE,  # then, from a path, pandas can read on all cores
+            low_memory=is_large,
         )
     columns = [np.asarray(cells.array) for _, cells in body.items()]
     texts = {index: cells for index, cells in enumerate(columns) if cells.dtype == object}

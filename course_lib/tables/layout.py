@@ -77,7 +77,7 @@ def find_table(
             f"that hold the delimiter, or pass delimiter=, header= or skip={long[:50]}."
         )
     first = next(iter(data))
-    between = len(found) > 1 or any(start < number < first for number in [*rows][:HEAD_ROWS])
+    between = len(found) > 1 or any(start < number < first for number in islice(rows, HEAD_ROWS))
     is_doubtful = header is None and (between or any(is_unlike_names(rows[n]) for n in found))
     notes = [
         *note("Left out titles, comments or footnotes: {}.", rows.keys() - data.keys() - {*found}),

@@ -12,7 +12,7 @@ import pandas as pd
 from python_calamine import CalamineError
 
 from course_lib.tables import text_files, workbooks
-from course_lib.tables.clean import PIECE, read_clean
+from course_lib.tables.clean import read_clean
 from course_lib.tables.columns import typed
 from course_lib.tables.layout import Table, find_table
 from course_lib.tables.rows import note
@@ -89,11 +89,9 @@ def parse_table(
         text, notes = text_files.as_utf8(data, encoding)
         text, delimiter = text_files.with_delimiter(text, delimiter)
         find, table = partial(find, delimiter=delimiter), None
-        with suppress(ValueError):
-            source = path if len(data) > PIECE and text == data else None
-            table = (
-                None if skip or len(delimiter) > 1 else read_clean(text, delimiter, find, source)
-            )
+        if not skip:
+            with suppress(ValueError):
+                table = read_clean(text, delimiter, find, path if text == data else None)
         return _as_frame(table or find(text_files.split_rows(text, delimiter)), notes)
     except CalamineError as error:
         raise ValueError(f"{name} is damaged, locked, too large or no workbook: {error}") from None

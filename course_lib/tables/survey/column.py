@@ -39,7 +39,7 @@ class Column:
 
     @cached_property
     def is_skewed(self) -> bool:
-        return self.role == "numbers" and self.values.nunique() > 2 and self.values.skew() > SKEWED
+        return self.role == "numbers" and self.values.skew() > SKEWED and self.values.nunique() > 2
 
     def filled(self) -> pd.Series:
         """The values, with the median or the commonest category in each gap."""
