@@ -1,9 +1,12 @@
-"""What one cell means: a number in one of the world's notations, a gap, or a word."""
+"""What the cells of a row mean: numbers in one of the world's notations, gaps, or words."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
+
+Row = Sequence[Any]  # an empty cell is ""
+Rows = dict[int, Row]  # by their numbers, which count from 1 as in a spreadsheet
 
 # Among words only these are gaps: "None" may be a category, "Na" sodium and "Null" a surname.
 GAPS = {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
@@ -13,6 +16,7 @@ GAP_WORDS = rf"{SYMBOL}|mm|n\.?[ad]\.?|n/a|k\.a\.|nan|null|none|nil|missing|unkn
 GAP_AMONG_NUMBERS = re.compile(rf"(?i)[\W_]*|:{FLAG}|\W?({GAP_WORDS})\W?|\\n|#nv|#[\w/]+[!?]")
 # A leading zero, a telephone number, more digits than a float can keep, or an IP address.
 CODE = re.compile(r"(?m)^(0\d+|\+\d{9,}|\d{16,}|(1\d\d|2[0-5]\d)(\.(1\d\d|2[0-5]\d)){3})$")
+WORD = re.compile(r"(?![Ii]nf)[A-Za-z]")
 SIGNS = str.maketrans("−–－．，％’\xa0\u2009\u202f", "---.,%'   ", "$€£¥₹")
 EXPONENTS = {"%": -2, "k": 3, "K": 3, "M": 6, "B": 9}
 
@@ -21,7 +25,7 @@ def _notation(decimal: str, group: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}([{group} ']\d{{2,3}})*[{group} ']\d{{3}}"
     digits = rf"((\d+|{grouped})([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?|[Ii]nf(inity)?"
     number = rf"(?P<digits>{digits}) ?(?P<scale>[{''.join(EXPONENTS)}])?"
-    return re.compile(rf"(?P<sign>[-+]|(?P<open>\())? *{number} ?(?P<after>(?(open)\)|-?)){FLAG}?")
+    return re.compile(rf" *(?P<sign>[-+]|(?P<open>\())? *{number} ?(?P<end>(?(open)\)|-?)){FLAG}?")
 
 
 NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
@@ -38,31 +42,41 @@ def as_number(cell: Any, decimal: str) -> float | None:
         return cell if type(cell) in (int, float) else None
     if cell.removeprefix("-").replace(decimal, "", 1).isdecimal():  # most cells, and far quicker
         return float(cell.replace(",", "."))
-    if not (parts := NOTATIONS[decimal].fullmatch(cell.translate(SIGNS).strip())):
+    if WORD.match(cell) or not (parts := NOTATIONS[decimal].fullmatch(cell.translate(SIGNS))):
         return None
     value = float(parts["digits"].translate(TO_PYTHON[decimal]))
     if parts["scale"]:
         value = float(f"{value * 10 ** EXPONENTS[parts['scale']]:.15g}")
-    return -value if parts["sign"] == "-" or parts["after"] else value
+    return -value if parts["sign"] == "-" or parts["end"] else value
 
 
-def is_number(cell: Any) -> bool:
-    return as_number(cell, ".") is not None or as_number(cell, ",") is not None
+def kind(cell: Any) -> Literal["number", "gap", "word", "other"]:
+    """Other cells, such as <1 or 2024-05-13, have no letters."""
+    if as_number(cell, ".") is not None or as_number(cell, ",") is not None:
+        return "number"
+    if GAP_AMONG_NUMBERS.fullmatch(text := str(cell)):
+        return "gap"
+    return "word" if any(map(str.isalpha, text)) else "other"
 
 
-def is_gap(cell: Any) -> bool:
-    return isinstance(cell, str) and GAP_AMONG_NUMBERS.fullmatch(cell) is not None
+def kinds(row: Row, columns: Sequence[int] | None = None) -> list[str]:
+    """The kinds of the row's cells in those columns, or in all."""
+    return [*map(kind, row if columns is None else [row[i] for i in columns if i < len(row)])]
 
 
-def is_word(cell: Any) -> bool:
-    return not is_number(cell) and not is_gap(cell)
+def mostly_numbers(cells: Row) -> bool:
+    if len({*(found := kinds(cells[::2]))}) > 1 or "gap" in found:  # or else half settle it
+        found += kinds(cells[1::2])
+    return found.count("number") >= max(found.count("word") + found.count("other"), 1)
 
 
-def mostly_numbers(cells: Sequence[Any]) -> bool:
-    if cells and all(map(is_number, cells[::2])):  # half of them settle it
-        return True
-    others = [cell for cell in cells if not is_number(cell)]
-    return len(cells) - len(others) >= max(len(others) - sum(map(is_gap, others)), 1)
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def edge(row: Row) -> int:
+    """The row's length without the empty cells at its end."""
+    return next((length for length in range(len(row), 0, -1) if row[length - 1] != ""), 0)
 
 
 def tidy(text: str) -> str:

@@ -12,15 +12,13 @@ from pandas.api.types import infer_dtype
 
 from course_lib.tables.cells import CODE
 from course_lib.tables.layout import Table
-from course_lib.tables.text_files import WIDE_GAPS, split_rows
+from course_lib.tables.text_files import split_rows
 
 PIECE = 2**18  # bytes, few enough to stay in the cache
 
 
 def read_clean(text: bytes, delimiter: str, find: Callable[..., Table], path: Path | None) -> Table:
     """The table that `find` sees in the file's two ends, whole. A ValueError if it is not clean."""
-    if delimiter == WIDE_GAPS:
-        raise ValueError("pandas' quick reader cannot cut at a pattern.")
     is_large = len(text) > PIECE  # then, from a path, pandas can read on all cores
     n_breaks, n_padded = _count(text, cut := delimiter.encode())
     n_lines = n_breaks + (not text.endswith(b"\n"))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from course_lib.tables.cells import CODE, GAPS, as_number, as_text, is_gap, mostly_numbers
+from course_lib.tables.cells import CODE, GAPS, as_number, as_text, kind, mostly_numbers
 from course_lib.tables.layout import Table
 
 TRUTH = {"true": True, "false": False}
@@ -38,7 +38,7 @@ def typed(table: Table, index: int, notes: list[str]) -> Any:
             raise ValueError(f'{place(differs)} is ambiguous. Pass decimal="." or decimal=",".')
         return _whole_if_possible(readings.get(table.decimal or "", first)[positions])
     elif not readings and mostly_numbers(top):
-        unread = [[as_number(c, mark) is None and not is_gap(c) for c in cells] for mark in ".,"]
+        unread = [[as_number(c, m) is None and kind(c) != "gap" for c in cells] for m in ".,"]
         notes.append(f"{place(min(unread, key=sum))} keeps that column from being numbers.")
     return _other_values(distinct).take(positions)
 
@@ -48,7 +48,7 @@ def _numbers(cells: list[Any], decimal: str) -> np.ndarray | None:
     values = []
     for cell in cells:
         values.append(as_number(cell, decimal))
-        if values[-1] is None and not is_gap(cell):
+        if values[-1] is None and kind(cell) != "gap":
             return None
     only_signs = values.count(None) == len(values) and not GAPS.issuperset(cells)  # + and -
     return None if only_signs else np.array(values, dtype=float)

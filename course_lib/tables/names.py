@@ -2,53 +2,45 @@
 
 import re
 from collections.abc import Collection
-from itertools import count, pairwise, zip_longest
+from itertools import count, islice, pairwise, takewhile, zip_longest
 from typing import Any
 
-from course_lib.tables.cells import as_number, as_text, is_number, is_word
-from course_lib.tables.rows import Row, Rows, among, edge, filled, has_words_for_numbers
+from course_lib.tables.cells import Row, Rows, as_number, as_text, edge, filled, kinds
 
 
-def find_names(rows: Rows, table: Rows, numeric: Collection[int]) -> list[int]:
+def find_names(rows: Rows, table: Rows, numeric: list[int]) -> list[int]:
     """The numbers of the rows that name the columns: usually the first to span the table."""
     right_edge = sorted(map(edge, table.values()))[len(table) // 3]
     top = next(number for number, row in table.items() if edge(row) >= right_edge)
     below = [row for number, row in table.items() if number > top]
-    if not _is_names(rows[top], below, numeric):
-        # Names may also stop short of the table's right edge, or be in a comment.
-        for number in sorted((number for number in rows if number < top), reverse=True):
-            row = rows[number]
-            fits = number in table or len(row) - right_edge in (0, 1)
-            if fits and filled(row) > 1 and _is_names(row, below, numeric):
-                return [number]
+    # Names may also stop short of the table's right edge, or be in a comment just above it.
+    above = [*takewhile(lambda number: number <= top, rows)][::-1]
+    near = [n for n in above[:3] if len(rows[n]) - right_edge == (rows[n][0] == "#")]
+    fitting = (n for n in above if n in table or (n in near and filled(rows[n]) > 1))
+    if not (first := next((n for n in fitting if _is_names(rows[n], below, numeric)), 0)):
         return []
-    first = last = top
-    while filled(upper := rows.get(first - 1, [])) > 1 and "" in (upper[0], rows[top][0]):
+    last, head = first, rows[first]
+    while filled(upper := rows.get(first - 1, [])) > 1 and "" in (upper[0], head[0]):
         first -= 1  # headings over groups of columns
-    while len(below) > 1 and last - first < 3 and last + 1 in rows:
-        row = below.pop(0) if last + 1 in table else rows[last + 1]
-        is_subheading = row[0] == "" != rows[top][0] and _is_names(row, below, numeric)
-        is_units = last + 1 in table and has_words_for_numbers(row, numeric)
-        if not (is_subheading or is_units):
+    for number in [*islice((number for number in rows if number > top), 40 if numeric else 4)][:-1]:
+        row, found = rows[number], kinds(rows[number], numeric)
+        is_indented = number == last + 1 and row[0] == "" != head[0]
+        if is_indented and _is_names(row, below[number - top :], numeric):
+            last = number
+        elif "number" in found:
             break
-        last += 1
-    return list(range(first, last + 1))
+        elif "word" in found or {*row} == {"-"}:  # units, or a line such as "Released,13 May"
+            last = number
+    return [number for number in range(first, last + 1) if number in rows]
 
 
-def _is_names(row: Row, below: list[Row], numeric: Collection[int]) -> bool:
+def _is_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
     """Names are words over numbers, or years, or words that their columns do not repeat."""
-    above_numbers = among(row, numeric)
-    if any(map(is_word, above_numbers)):
-        return True
-    if any(map(is_number, above_numbers)):
-        return _counts_up(row) and sum(map(_counts_up, below[:20])) <= len(below[:20]) // 10
+    if found := {*kinds(row, numeric)} - {"gap"}:
+        alike = map(_counts_up, below[:20])
+        return found != {"number"} or (_counts_up(row) and sum(alike) <= len(below[:20]) // 10)
     columns = zip(row, zip_longest(*below), strict=False)
     return 2 * sum(cell != "" and cell in column for cell, column in columns) <= filled(row)
-
-
-def is_unlike_names(row: Row) -> bool:
-    """Whether a row that was taken for the names might as well be a comment, or data."""
-    return row[0] == "#" or all(is_number(cell) and len(as_text(cell)) != 4 for cell in row)
 
 
 def _counts_up(row: Row) -> bool:

@@ -14,8 +14,7 @@ from python_calamine import CalamineError
 from course_lib.tables import text_files, workbooks
 from course_lib.tables.clean import read_clean
 from course_lib.tables.columns import typed
-from course_lib.tables.layout import Table, find_table
-from course_lib.tables.rows import note
+from course_lib.tables.layout import Table, find_table, note
 from course_lib.tables.totals import find_totals
 from course_lib.validation import as_count
 

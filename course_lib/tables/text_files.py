@@ -7,21 +7,20 @@ from collections import Counter
 from contextlib import suppress
 from functools import partial
 from itertools import islice
+from statistics import mode
 
 import pandas as pd
 from charset_normalizer import from_bytes
 
-from course_lib.tables.cells import mostly_numbers, tidy
+from course_lib.tables.cells import Rows, edge, mostly_numbers, tidy
 from course_lib.tables.layout import HEAD_ROWS
-from course_lib.tables.rows import Rows, edge, spread
 
-RARER = "utf_16 cp1250 cp1251 cp1253 cp1255 cp1256 cp932 cp949 cp950 gb18030"
 # Each with its head start. A few accents, as in Zürich, fit many code pages equally well.
+RARER = "utf_16 cp1250 cp1251 cp1253 cp1255 cp1256 cp932 cp949 cp950 gb18030"
 ENCODINGS = {"utf_8": 10, "cp1252": 0.5} | dict.fromkeys(RARER.split(), 0)
-WIDE_GAPS = r" *\t[ \t]*|  +"  # unlike " ", this leaves "New York" in one cell
-DELIMITERS = {"\t": "\t", ",": ",", ";": ";", "|": r"\|", " ": r"\s+", WIDE_GAPS: WIDE_GAPS}
-# In a line with \0 at its cuts, signs of cuts left undone: a delimiter, or numbers sharing a cell.
-UNCUT = re.compile(r"[\t;|]|\D,|,\D|( +-?[\d.]+){5}|\.\d+ +-?[\d.]+(?![^\s\0])|(\0\d+ +-?\d+){2}\0")
+DELIMITERS = "\t;|, "  # if several fit, the first is taken
+WIDE_GAPS = r" *\t\s*|  +"  # unlike " ", this leaves "New York" in one cell
+SPACED_NUMBERS = re.compile(r"(?<!\S)-?\d+[.,]\d+ -?\d[\d.,]*(?!\S)")  # such as 1,5 2,5
 
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
@@ -56,37 +55,42 @@ def with_delimiter(text: bytes, delimiter: str | None) -> tuple[bytes, str]:
 
 
 def _find_delimiter(text: bytes) -> str:
-    """The one that cuts most lines into equally many cells. Lines left partly uncut count less.
-
-    The sniffers of `csv` and CleverCSV misread doubled tabs, aligned columns and short rows.
-    """
-    top = islice((line for line in io.BytesIO(text) if not line.startswith(b"# ")), HEAD_ROWS)
-    lines = re.sub(r'"[^"]*"', "x", b"".join(top)[:50_000].decode(errors="ignore")).splitlines()
-    sample = spread([line.strip(" ") for line in lines if line])
-    scores: Counter[tuple[str, int]] = Counter({(",", 0): 2})
-    for delimiter, pattern in DELIMITERS.items():
-        for line in sample if re.search(pattern, "".join(sample)) else ():
-            rest, cuts = re.subn(pattern, "\0", line)
-            if cuts:
-                scores[delimiter, cuts] += 1 if UNCUT.search(rest) else 2
-    return scores.most_common(1)[0][0][0]
+    """The sniffer needs lines that agree. Long ones, away from titles and footnotes, mostly do."""
+    top = b"".join(islice((x for x in io.BytesIO(text) if not x.startswith(b"# ")), HEAD_ROWS))
+    lines = [*filter(None, top[:50_000].decode(errors="ignore").splitlines())]
+    middle = sorted(lines[len(lines) // 4 :][: len(lines) // 2 + 2], key=len, reverse=True)
+    longer = "\n".join(map(str.strip, middle[:: len(middle) // 12 + 1][:6]))
+    sample = re.sub("  +", " ", re.sub(r'"[^"\n]*"|["\']', "x", longer))
+    sniffer = csv.Sniffer()
+    sniffer.preferred = [*DELIMITERS]
+    if all(map(SPACED_NUMBERS.search, sample.split("\n"))):
+        return " "
+    with suppress(csv.Error):
+        return sniffer.sniff(sample, DELIMITERS).delimiter
+    return mode([mark for x in sample.splitlines() for mark in DELIMITERS if mark in x] or ",")
 
 
 def split_rows(text: bytes, delimiter: str) -> Rows:
+    """Blanks may also be padding. Then the cut wins that gives the most rows of one length."""
     lines = [*io.TextIOWrapper(io.BytesIO(text), "utf-8")]
-    if delimiter == " ":
-        return _realigned(_cut([line.strip().replace("\t", " ") for line in lines], " "), lines)
-    if delimiter == WIDE_GAPS:
-        tabbed = [re.sub(WIDE_GAPS, "\t", line.strip(" \n")) for line in lines]
-        return _realigned(_cut(tabbed, "\t"), lines)
-    return _cut(lines, delimiter)
+    spaced = (line.strip().replace("\t", " ") for line in lines)
+    rows = _cut([*spaced] if delimiter == " " else lines, delimiter)
+    if delimiter not in "\t " or len(rows) < len(lines) or _evenness(rows) == len(rows):
+        return rows
+    wide = [re.sub(WIDE_GAPS, "\t", line.strip()) for line in lines]
+    by_gaps = {} if SPACED_NUMBERS.search(wide[len(wide) // 2]) else _cut(wide, "\t")
+    return _realigned(max(rows, by_gaps, _cut([*spaced], " "), key=_evenness), lines)
+
+
+def _evenness(rows: Rows) -> int:
+    return max(Counter(len(row) for row in rows.values() if len(row) > 1).values(), default=0)
 
 
 def _realigned(rows: Rows, lines: list[str]) -> Rows:
     """If aligned rows of numbers have unequally many cells, each cell's place says its column."""
     body = [number for number, row in rows.items() if len(row) > 1 and mostly_numbers(row[:9])]
     lengths, block = {len(rows[n]) for n in body}, "".join(lines[n - 1] for n in body)
-    if len(lengths) < 2 or len(body) < 5 or len(rows) < len(lines) or '"' in block:
+    if len(lengths) < 2 or len(body) < 5 or '"' in block or "\t" in block:
         return rows
     grid = pd.read_fwf(
         io.StringIO(block), header=None, infer_nrows=len(body), dtype=object, na_filter=False
@@ -109,6 +113,5 @@ def _cut(lines: list[str], delimiter: str) -> Rows:
                 next(cut(lines[start : reader.line_num], strict=True))
             rows[len(rows) + 1], start = tuple(map(str.strip, row)), reader.line_num
     except csv.Error:
-        place = f"In row {len(rows) + 1}, a quotation mark is out of place."
-        raise ValueError(f"{place} Mend that in the file.") from None
+        raise ValueError(f"In row {len(rows) + 1}, a quotation mark is out of place.") from None
     return rows

@@ -5,10 +5,11 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from course_lib.tables.cells import is_number, tidy
+from course_lib.tables.cells import kinds, tidy
 from course_lib.tables.layout import HEAD_ROWS
 
 MAX_CELLS = 20_000_000
+YEARS = set(range(1900, 2100))  # a list of contents has no other numbers
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -33,15 +34,11 @@ def read_sheet(data: bytes, sheet: str | None) -> tuple[list[list[Any]], list[st
         if (page.total_height + 1) * (page.total_width + 1) > MAX_CELLS:
             raise ValueError(f"Sheet {name!r} has over {MAX_CELLS:,} cells. Use a part.")
         cells = page.to_python(skip_empty_area=False)
-        has_numbers = sum(sum(map(_is_amount, row)) > 1 for row in cells[:HEAD_ROWS]) > 2
+        no_years = ([cell for cell in row if cell not in YEARS] for row in cells[:HEAD_ROWS])
+        has_numbers = sum(kinds(row).count("number") > 1 for row in no_years) > 2
         if has_numbers or page.height * page.width > most:
             most, chosen, rows = page.height * page.width, name, cells
         if has_numbers:
             break
     notes = [f"Read the sheet {chosen!r}, of {names}. Pass sheet= for another."] * (len(names) > 1)
     return [[tidy(c).strip() if type(c) is str else c for c in row] for row in rows], notes
-
-
-def _is_amount(cell: Any) -> bool:
-    is_year = type(cell) in (int, float) and 1900 <= cell < 2100  # as in a list of contents
-    return is_number(cell) and not is_year

@@ -45,8 +45,8 @@ CASES = {
         None,
     ),
     "spaces and one tab": (
-        '1 2 3 4 5 6.5\t"x y"\n' * 3,
-        {f"column {n}": [cell] * 3 for n, cell in enumerate([1, 2, 3, 4, 5, 6.5, "x y"], 1)},
+        '1 2 3 4.5 5 6.5\t"x y"\n' * 3,
+        {f"column {n}": [cell] * 3 for n, cell in enumerate([1, 2, 3, 4.5, 5, 6.5, "x y"], 1)},
         "header=1",
     ),
     "spaces and decimal commas": (
