@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from course_lib.tables.cells import CODE, GAPS, as_number, as_text, kind, mostly_numbers
+from course_lib.tables.cells import CODE, GAPS, as_number, as_text, kind
 from course_lib.tables.layout import Table
 
 TRUTH = {"true": True, "false": False}
@@ -19,7 +19,8 @@ def typed(table: Table, index: int, notes: list[str]) -> Any:
     column, name = table.columns[index], table.names[index]
     if column.dtype.kind in "iufb":
         return _whole_if_possible(column)
-    if len({*(top := column[:20].tolist())}) > 10 and not mostly_numbers(top):  # as with names
+    is_text = index not in table.numeric and kind(column[0]) in ("word", "other")
+    if is_text and len({*column[:20]}) > 10:  # as with names, which seldom repeat
         return _other_values(column)
     positions, distinct = pd.factorize(column)  # each different cell is read once
     cells = distinct.tolist()
@@ -37,7 +38,7 @@ def typed(table: Table, index: int, notes: list[str]) -> Any:
         if not table.decimal and (differs := (first < last) | (first > last)).any():
             raise ValueError(f'{place(differs)} is ambiguous. Pass decimal="." or decimal=",".')
         return _whole_if_possible(readings.get(table.decimal or "", first)[positions])
-    elif not readings and mostly_numbers(top):
+    elif not readings and index in table.numeric:
         unread = [[as_number(c, m) is None and kind(c) != "gap" for c in cells] for m in ".,"]
         notes.append(f"{place(min(unread, key=sum))} keeps that column from being numbers.")
     return _other_values(distinct).take(positions)

@@ -50,7 +50,8 @@ def find_table(
     found = find_names(rows, table, numeric) if header is None else [header] * bool(header)
     start = max(found, default=min(table) - 1)
     is_guess = len(found) > 1 or any(rows[n][0] in ("#", "0", "1") for n in found if not header)
-    if delimiter == " " and len({len(rows[n]) for n in found}) > 1:  # prose, and then the names
+    lengths = {len(rows.get(number, ())) for number in range(min(found, default=start), start + 1)}
+    if delimiter == " " and len(lengths) > 1:  # prose, and then the names
         found = [min(found[::-1], key=lambda number: abs(len(rows[number]) - width))]
     found = found[:1] if len(found) > 5 else found  # so many are a preamble of keys and values
     heads = [row[row[0] == "#" and len(row) > width :] for row in map(rows.__getitem__, found)]

@@ -7,7 +7,6 @@ from collections import Counter
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from statistics import mode
 
 import pandas as pd
 from charset_normalizer import from_bytes
@@ -56,18 +55,19 @@ def with_delimiter(text: bytes, delimiter: str | None) -> tuple[bytes, str]:
 
 def _find_delimiter(text: bytes) -> str:
     """The sniffer needs lines that agree. Long ones, away from titles and footnotes, mostly do."""
-    top = b"".join(islice((x for x in io.BytesIO(text) if not x.startswith(b"# ")), HEAD_ROWS))
-    lines = [*filter(None, top[:50_000].decode(errors="ignore").splitlines())]
-    middle = sorted(lines[len(lines) // 4 :][: len(lines) // 2 + 2], key=len, reverse=True)
-    longer = "\n".join(map(str.strip, middle[:: len(middle) // 12 + 1][:6]))
-    sample = re.sub("  +", " ", re.sub(r'"[^"\n]*"|["\']', "x", longer))
+    top = b"".join(islice((x for x in io.BytesIO(text) if x[:2] != b"# " and x.strip()), HEAD_ROWS))
+    lines = top[:50_000].decode(errors="ignore").splitlines()
+    middle = sorted(lines[len(lines) // 4 : len(lines) - len(lines) // 4], key=len, reverse=True)
+    chosen = lines[:1] + middle[:: len(middle) // 8 + 1][:3]
+    plain = [re.sub("  +", " ", re.sub(r'"[^"]*"|["\']', "x", line.strip(" "))) for line in chosen]
     sniffer = csv.Sniffer()
     sniffer.preferred = [*DELIMITERS]
-    if all(map(SPACED_NUMBERS.search, sample.split("\n"))):
+    if all(map(SPACED_NUMBERS.search, plain[1:])):
         return " "
-    with suppress(csv.Error):
-        return sniffer.sniff(sample, DELIMITERS).delimiter
-    return mode([mark for x in sample.splitlines() for mark in DELIMITERS if mark in x] or ",")
+    for sample in (plain, plain[1:], plain[-1:]):  # the first line may be the names, or a title
+        with suppress(csv.Error):
+            return sniffer.sniff("\n".join(sample), DELIMITERS).delimiter
+    return ","
 
 
 def split_rows(text: bytes, delimiter: str) -> Rows:
