@@ -57,7 +57,7 @@ def find_table(
     heads = [row[row[0] == "#" and len(row) > width :] for row in map(rows.__getitem__, found)]
     if 2 * filled(columns[-1]) > len(sample):  # as in R and pandas, the rows' names have no name
         heads = [("", *row) if len(row) == width - 1 > 1 else row for row in heads]
-    width = max([width, *map(len, heads)])
+    width = max([width, *map(edge, heads)])
 
     if not (data := _data({n: row for n, row in rows.items() if n > start}, heads, numeric, width)):
         raise ValueError(NO_DATA)
@@ -108,11 +108,11 @@ def _data(rows: Rows, heads: list[Row], numeric: list[int], width: int) -> Rows:
     footer = np.inf
     for number in [*rows][:0:-1]:
         row, opening = rows[number], str(next(cell for cell in rows[number] if cell != ""))
-        words, has_number = (found := kinds(row, numeric)).count("word"), "number" in found
-        is_footnote = words and (2 * filled(row) <= width + 1 or (words > 1 and not has_number))
+        words, numbers = map(kinds(row, numeric).count, ("word", "number"))
+        is_footnote = words > max(1, 3 * numbers) or (words and 2 * filled(row) <= width + 1)
         if is_footnote or CREDIT.match(opening) or is_remark(row):
             footer = number
-        elif has_number or filled(row) > min(2, width - (not numeric)) or "number" in kinds(row):
+        elif numbers or filled(row) > min(2, width - (not numeric)) or "number" in kinds(row):
             break
         elif PROSE.match(opening) or number - 1 not in rows:  # a lone "Zimbabwe" is data with gaps
             footer = number

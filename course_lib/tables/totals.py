@@ -20,7 +20,7 @@ def find_totals(columns: list[Any]) -> tuple[list[int], list[int]]:
     label, the more terms must add up: 2 for "North total", 4 for "Total Recall", and 6, from
     several columns or exactly in one, for a first or last row such as "Australia".
     """
-    n_rows, labels = len(columns[0]), _labels([c for c in columns if c.dtype.kind == "O"][:3])
+    n_rows, labels = len(columns[0]), _labels([c for c in columns[:4] if c.dtype.kind == "O"])
     numbers = [column for column in columns if column.dtype.kind in "iuf"]
     cells = np.array(numbers[:: len(numbers) // 16 + 1], float).reshape(-1, n_rows)
     claims = {row: cells[:, row].copy() for row in sorted({0, *labels, n_rows - 1})}

@@ -84,6 +84,17 @@ CASES = {
     "units with dashes": ("town,a,b\n-,kg,-\n" + ROWS, TOWNS, "rows 1 to 2"),
     "dashes for units": ("town,a,b\n-,-,-\n" + ROWS, TOWNS, "rows 1 to 2"),
     "a title above spaces": ("Weights of my cats\na b\n1 5\n3 2\n9 4", AB, "row 1."),
+    "prose that ends in a number": (
+        "a b c d e\n" + "1 2 3 4 6\n" * 4 + "No data for May 1824",
+        {name: [cell] * 4 for name, cell in zip("abcde", [1, 2, 3, 4, 6], strict=True)},
+        "row 6",
+    ),
+    "a comma after the names": ("a,b,\n1,5\n3,2\n9,4", AB, None),
+    "spaces, words and a decimal comma": (
+        'name x\n"Ann Lee" 5,92\n"Bo Ng" -5,79',
+        {"name": ["Ann Lee", "Bo Ng"], "x": [5.92, -5.79]},
+        None,
+    ),
     "average": (CSV + "Average,4.3,3.7", TOWNS, "averages: row 5"),
     "total and average": (CSV + "Total,13,11\nMean,4.33,3.67", TOWNS, "averages: rows 5 to 6"),
     "survey": (
@@ -149,6 +160,17 @@ def test_names_in_a_comment_are_found_below_another_comment():
     table, notes = parse_table(b"# made today\n# a b\n1 5\n3 2\n9 4", "data")
     assert cells(table) == AB
     assert len(notes) == 2 and "row 1." in notes[0] and "names from row 2." in notes[1]
+
+
+@pytest.mark.parametrize("prose", ["My cats\nin grams, roughly\nby the vet\n", "My cats\n\n\n"])
+def test_names_are_found_below_prose_that_spaces_cut_too(prose):
+    table, notes = parse_table(f"{prose}a b\n1 5\n3 2\n9 4".encode(), "data")
+    assert cells(table) == AB and "names from row 4." in notes[1]
+
+
+def test_a_total_in_a_summary_beside_the_table_drops_no_row():
+    rows = "1,5,2,7,x,,Kind\n3,2,2,1,y,,Grand Total\n9,4,1,1,x,,\n"
+    assert len(parse_table(f"a,b,c,d,kind,,\n{rows}".encode(), "data")[0]) == 3
 
 
 def test_prose_in_comments_names_no_columns():
