@@ -51,12 +51,12 @@ def as_number(cell: Any, decimal: str) -> float | None:
 
 
 def kind(cell: Any) -> Literal["number", "gap", "word", "other"]:
-    """Other cells, such as <1 or 2024-05-13, have no letters."""
+    """Other cells have digits and hardly a letter, such as <1, 870A or 2024-05-13."""
     if as_number(cell, ".") is not None or as_number(cell, ",") is not None:
         return "number"
     if GAP_AMONG_NUMBERS.fullmatch(text := str(cell)):
         return "gap"
-    return "word" if any(map(str.isalpha, text)) else "other"
+    return "word" if re.search(r"^[^\W\d]|[^\W\d]{2}|^\D*$", text) else "other"
 
 
 def kinds(row: Row, columns: Sequence[int] | None = None) -> list[str]:

@@ -31,6 +31,9 @@ def find_names(rows: Rows, table: Rows, numeric: list[int]) -> list[int]:
             break
         elif "word" in found or {*row} == {"-"}:  # units, or a line such as "Released,13 May"
             last = number
+    # Under several rows of names, and in Eurostat's tables, the rows' names get a row of their own.
+    row = rows.get(last + 1, [""])
+    last += edge(row) <= min(numeric, default=-1) and (last > first or "(Labels)" in str(row[0]))
     return [number for number in range(first, last + 1) if number in rows]
 
 

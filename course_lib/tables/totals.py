@@ -45,7 +45,7 @@ def find_totals(columns: list[Any]) -> tuple[list[int], list[int]]:
             errors = abs(sums[0] / np.maximum((~is_gap).sum(axis=1), 1) - claimed)
             is_sure = 2 * (errors <= abs(claimed) / 50).sum() > np.isfinite(claimed).sum()
             is_likely = not (errors > abs(claimed) / 3).any()  # it may be weighted
-        if is_sure or label in ("subtotal", "sub-total", "grand total"):
+        if is_sure or (label in ("subtotal", "sub-total", "grand total") and len(labels) < n_rows):
             totals.append(row)
         elif is_likely:
             doubts.append(row)

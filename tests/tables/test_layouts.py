@@ -95,6 +95,8 @@ CASES = {
         {"name": ["Ann Lee", "Bo Ng"], "x": [5.92, -5.79]},
         None,
     ),
+    "Eurostat": ("town,a,b\nGEO (Labels),,\n" + ROWS, TOWNS, "rows 1 to 2"),
+    "three rows of names": ("town,a,b\nunit,kg,cm\nplace,,\n" + ROWS, TOWNS, "rows 1 to 3"),
     "average": (CSV + "Average,4.3,3.7", TOWNS, "averages: row 5"),
     "total and average": (CSV + "Total,13,11\nMean,4.33,3.67", TOWNS, "averages: rows 5 to 6"),
     "survey": (
@@ -206,9 +208,20 @@ def test_a_table_as_r_prints_it():
     }
 
 
-def test_first_rows_below_a_limit_of_detection_are_kept():
-    table, notes = parse_table(b"month,x\nMay,<1\nJune,<1\n" + b"July,4\n" * 9, "data")
-    assert len(table) == 11 and "'<1' in row 2" in notes[0]
+@pytest.mark.parametrize("cell", ["<1", "870A"])
+def test_first_rows_with_marked_numbers_are_kept(cell):
+    text = "month,x\n" + f"May,{cell}\n" * 2 + "July,4\n" * 9
+    table, notes = parse_table(text.encode(), "data")
+    assert len(table) == 11 and f"'{cell}' in row 2" in notes[0]
+
+
+def test_a_first_row_without_numbers_is_data():
+    table, notes = parse_table(("town,a,b\nRye,,\n" + ROWS).encode(), "data")
+    assert table["town"][0] == "Rye" and not notes
+
+
+def test_a_grand_total_that_is_the_only_row_is_kept():
+    assert len(parse_table(b"town,a\nGrand Total,5", "data")[0]) == 1
 
 
 def test_a_row_that_is_the_sum_of_signed_numbers_by_chance_is_kept():
