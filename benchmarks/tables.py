@@ -57,7 +57,7 @@ def against_pandas(kind: str, table: pd.DataFrame, path: Path) -> Row:
 
 
 def tables() -> Iterator[tuple[str, pd.DataFrame]]:
-    for n_rows in (1_000, 130_000, 1_300_000):  # the last is just within the limit of 200 MB
+    for n_rows in (100, 1_000, 10_000, 130_000, 1_300_000):  # the last is just within 200 MB
         yield "customers", customers(n_rows)
     yield "gaps", with_gaps(50_000)
     yield "text", text(100_000)

@@ -16,7 +16,8 @@ GAP_WORDS = rf"{SYMBOL}|mm|n\.?[ad]\.?|n/a|k\.a\.|nan|null|none|nil|missing|unkn
 GAP_AMONG_NUMBERS = re.compile(rf"(?i)[\W_]*|:{FLAG}|\W?({GAP_WORDS})\W?|\\n|#nv|#[\w/]+[!?]")
 # A leading zero, a telephone number, more digits than a float can keep, or an IP address.
 CODE = re.compile(r"(?m)^(0\d+|\+\d{9,}|\d{16,}|(1\d\d|2[0-5]\d)(\.(1\d\d|2[0-5]\d)){3})$")
-WORD = re.compile(r"(?![Ii]nf)[A-Za-z]")
+OPENS_WITH_LETTER = re.compile(r"(?![Ii]nf)[A-Za-z]")
+WORD = re.compile(r"^[^\W\d]|[^\W\d]{2}|^\D*$")  # a letter first, two in a row, or no digit
 SIGNS = str.maketrans("−–－．，％’\xa0\u2009\u202f", "---.,%'   ", "$€£¥₹")
 EXPONENTS = {"%": -2, "k": 3, "K": 3, "M": 6, "B": 9}
 
@@ -25,7 +26,7 @@ def _notation(decimal: str, group: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}([{group} ']\d{{2,3}})*[{group} ']\d{{3}}"
     digits = rf"((\d+|{grouped})([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?|[Ii]nf(inity)?"
     number = rf"(?P<digits>{digits}) ?(?P<scale>[{''.join(EXPONENTS)}])?"
-    return re.compile(rf" *(?P<sign>[-+]|(?P<open>\())? *{number} ?(?P<end>(?(open)\)|-?)){FLAG}?")
+    return re.compile(rf"(?P<sign>[-+]|(?P<open>\())? *{number} ?(?P<end>(?(open)\)|-?)){FLAG}?")
 
 
 NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
@@ -42,7 +43,8 @@ def as_number(cell: Any, decimal: str) -> float | None:
         return cell if type(cell) in (int, float) else None
     if cell.removeprefix("-").replace(decimal, "", 1).isdecimal():  # most cells, and far quicker
         return float(cell.replace(",", "."))
-    if WORD.match(cell) or not (parts := NOTATIONS[decimal].fullmatch(cell.translate(SIGNS))):
+    plain = "" if OPENS_WITH_LETTER.match(cell) else cell.translate(SIGNS).strip()
+    if not (parts := NOTATIONS[decimal].fullmatch(plain)):
         return None
     value = float(parts["digits"].translate(TO_PYTHON[decimal]))
     if parts["scale"]:
@@ -56,7 +58,7 @@ def kind(cell: Any) -> Literal["number", "gap", "word", "other"]:
         return "number"
     if GAP_AMONG_NUMBERS.fullmatch(text := str(cell)):
         return "gap"
-    return "word" if re.search(r"^[^\W\d]|[^\W\d]{2}|^\D*$", text) else "other"
+    return "word" if WORD.search(text) else "other"
 
 
 def kinds(row: Row, columns: Sequence[int] | None = None) -> list[str]:
@@ -65,7 +67,8 @@ def kinds(row: Row, columns: Sequence[int] | None = None) -> list[str]:
 
 
 def mostly_numbers(cells: Row) -> bool:
-    if len({*(found := kinds(cells[::2]))}) > 1 or "gap" in found:  # or else half settle it
+    found = kinds(cells[::2])
+    if len({*found}) > 1 or "gap" in found:  # otherwise this half settles it
         found += kinds(cells[1::2])
     return found.count("number") >= max(found.count("word") + found.count("other"), 1)
 

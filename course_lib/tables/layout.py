@@ -49,7 +49,9 @@ def find_table(
 
     found = find_names(rows, table, numeric) if header is None else [header] * bool(header)
     start = max(found, default=min(table) - 1)
-    is_guess = len(found) > 1 or any(rows[n][0] in ("#", "0", "1") for n in found if not header)
+    # A comment, or a row that opens with numbers, may well be no names.
+    doubtful = [n for n in found if rows[n][0] == "#" or "word" not in kinds(rows[n][:2])]
+    is_guess = header is None and (len(found) > 1 or bool(doubtful))
     lengths = {len(rows.get(number, ())) for number in range(min(found, default=start), start + 1)}
     if delimiter == " " and len(lengths) > 1:  # prose, and then the names
         found = [min(found[::-1], key=lambda number: abs(len(rows[number]) - width))]

@@ -62,9 +62,9 @@ def _find_delimiter(text: bytes) -> str:
     plain = [re.sub("  +", " ", re.sub(r'"[^"]*"|["\']', "x", line.strip(" "))) for line in chosen]
     sniffer = csv.Sniffer()
     sniffer.preferred = [*DELIMITERS]
-    if all(map(SPACED_NUMBERS.search, plain[1:])):
-        return " "
     for sample in (plain, plain[1:], plain[-1:]):  # the first line may be the names, or a title
+        if all(map(SPACED_NUMBERS.search, sample)):
+            return " "
         with suppress(csv.Error):
             return sniffer.sniff("\n".join(sample), DELIMITERS).delimiter
     return ","

@@ -54,6 +54,11 @@ CASES = {
         {"a": [1.5] * 45, "b": [2.5] * 45, "c": [3.5] * 45},
         None,
     ),
+    "a pair of numbers in one cell": (
+        "place\ta\n45.5 -73.5\t1\n48.1 11.6\t2",
+        {"place": ["45.5 -73.5", "48.1 11.6"], "a": [1, 2]},
+        None,
+    ),
     "telephone numbers": ("tel\ta\n020 7946 0958\t1", {"tel": ["020 7946 0958"], "a": [1]}, None),
     "symbols": (
         "a,b\n[x],5#\n(D),2 [p]\nMM,4\n7,1",
