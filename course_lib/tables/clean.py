@@ -40,7 +40,7 @@ def read_clean(text: bytes, delimiter: str, find: Callable[..., Table], path: Pa
             names=range(width),
             dtype=dict.fromkeys({*ends.numeric} - numeric, object) or None,
             decimal=ends.decimal or "\x01",  # while the mark is unknown, 1.234 is no number
-            na_values=dict.fromkeys(numeric, gaps),
+            na_values=gaps if len(numeric) == width else dict.fromkeys(numeric, gaps),
             keep_default_na=False,
             skipinitialspace=text.find(b" ", sum(map(len, top[:above]))) >= 0,  # it costs time
             compression=None,

@@ -22,7 +22,7 @@ def find_totals(columns: list[Any]) -> tuple[list[int], list[int]]:
     """
     n_rows, labels = len(columns[0]), _labels([c for c in columns[:4] if c.dtype.kind == "O"])
     numbers = [column for column in columns if column.dtype.kind in "iuf"]
-    cells = np.array(numbers[:: len(numbers) // 16 + 1], float).reshape(-1, n_rows)
+    cells = np.array(numbers[:6] + numbers[6:][-6:], float).reshape(-1, n_rows)  # enough to tell
     claims = {row: cells[:, row].copy() for row in sorted({0, *labels, n_rows - 1})}
     cells[:, [*labels]] = np.nan
     cells[is_gap := ~np.isfinite(cells)] = 0

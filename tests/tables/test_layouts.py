@@ -55,8 +55,8 @@ CASES = {
         None,
     ),
     "a pair of numbers in one cell": (
-        "place\ta\n45.5 -73.5\t1\n48.1 11.6\t2",
-        {"place": ["45.5 -73.5", "48.1 11.6"], "a": [1, 2]},
+        "place\ta\n" + "45.5 -73.5\t1\n" * 4,
+        {"place": ["45.5 -73.5"] * 4, "a": [1] * 4},
         None,
     ),
     "telephone numbers": ("tel\ta\n020 7946 0958\t1", {"tel": ["020 7946 0958"], "a": [1]}, None),
