@@ -43,8 +43,9 @@ def as_number(cell: Any, decimal: str) -> float | None:
         return cell if type(cell) in (int, float) else None
     if cell.removeprefix("-").replace(decimal, "", 1).isdecimal():  # most cells, and far quicker
         return float(cell.replace(",", "."))
-    plain = "" if OPENS_WITH_LETTER.match(cell) else cell.translate(SIGNS).strip()
-    if not (parts := NOTATIONS[decimal].fullmatch(plain)):
+    if OPENS_WITH_LETTER.match(cell):  # most words, and far quicker
+        return None
+    if not (parts := NOTATIONS[decimal].fullmatch(cell.translate(SIGNS).strip())):
         return None
     value = float(parts["digits"].translate(TO_PYTHON[decimal]))
     if parts["scale"]:

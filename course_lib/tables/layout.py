@@ -52,10 +52,7 @@ def find_table(
     # A comment, or a row that opens with numbers, may well be no names.
     doubtful = [n for n in found if rows[n][0] == "#" or "word" not in kinds(rows[n][:2])]
     is_guess = header is None and (len(found) > 1 or bool(doubtful))
-    lengths = {len(rows.get(number, ())) for number in range(min(found, default=start), start + 1)}
-    if delimiter == " " and len(lengths) > 1:  # prose, and then the names
-        found = [min(found[::-1], key=lambda number: abs(len(rows[number]) - width))]
-    found = found[:1] if len(found) > 5 else found  # so many are a preamble of keys and values
+    found = _without_preamble(found, rows, width, delimiter) if found else []
     heads = [row[row[0] == "#" and len(row) > width :] for row in map(rows.__getitem__, found)]
     if 2 * filled(columns[-1]) > len(sample):  # as in R and pandas, the rows' names have no name
         heads = [("", *row) if len(row) == width - 1 > 1 else row for row in heads]
@@ -89,15 +86,28 @@ def note(words: str, rows: set[int]) -> list[str]:
     return [words.format(f"row{'s' * (len(rows) > 1)} {', '.join(runs[:8])}{more}")] * bool(rows)
 
 
+def _without_preamble(found: list[int], rows: Rows, width: int, delimiter: str) -> list[int]:
+    """Prose that spaces have cut ends with the names. Keys and their values start with them."""
+    lengths = {len(rows.get(number, ())) for number in range(found[0], found[-1] + 1)}
+    if delimiter == " " and len(lengths) > 1:
+        return [min(found[::-1], key=lambda number: abs(len(rows[number]) - width))]
+    return found[:1] if len(found) > 5 else found
+
+
 def _shown_decimal(columns: list[Row], delimiter: str) -> str | None:
     """The decimal mark, if some numbers can be read with only one, and none with only the other."""
     cells = {cell for column in columns for cell in column if isinstance(cell, str)}
     if delimiter in (",", " ") and "," not in "".join(cells):
         return "."  # no program that writes such files groups with dots
-    fits = {"".join(mark for mark in ".," if as_number(cell, mark) is not None) for cell in cells}
-    if delimiter == "," and "," not in fits:  # 2,944 in one column with 716 is no fraction
-        fits |= {"." for c in columns if "," in "".join(c) and any(map(HUNDREDS.fullmatch, c))}
-    return marks.pop() if len(marks := fits & {".", ","}) == 1 else None
+
+    def needs(mark: str, other: str) -> bool:
+        unread = (cell for cell in cells if as_number(cell, other) is None)
+        return any(as_number(cell, mark) is not None for cell in unread)
+
+    dot, comma = needs(".", ","), needs(",", ".")
+    if delimiter == "," and not comma:  # 2,944 in one column with 716 is no fraction
+        dot |= any("," in "".join(c) and any(map(HUNDREDS.fullmatch, c)) for c in columns)
+    return None if dot == comma else "." if dot else ","
 
 
 def _data(rows: Rows, heads: list[Row], numeric: list[int], width: int) -> Rows:
@@ -114,7 +124,7 @@ def _data(rows: Rows, heads: list[Row], numeric: list[int], width: int) -> Rows:
         is_footnote = words > max(1, 3 * numbers) or (words and 2 * filled(row) <= width + 1)
         if is_footnote or CREDIT.match(opening) or is_remark(row):
             footer = number
-        elif numbers or filled(row) > min(2, width - (not numeric)) or "number" in kinds(row):
+        elif filled(row) > min(2, width - (not numeric)) or "number" in kinds(row):
             break
         elif PROSE.match(opening) or number - 1 not in rows:  # a lone "Zimbabwe" is data with gaps
             footer = number

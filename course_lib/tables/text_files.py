@@ -73,13 +73,20 @@ def _find_delimiter(text: bytes) -> str:
 def split_rows(text: bytes, delimiter: str) -> Rows:
     """Blanks may also be padding. Then the cut wins that gives the most rows of one length."""
     lines = [*io.TextIOWrapper(io.BytesIO(text), "utf-8")]
-    spaced = (line.strip().replace("\t", " ") for line in lines)
-    rows = _cut([*spaced] if delimiter == " " else lines, delimiter)
+    rows = _cut_at_blanks(lines) if delimiter == " " else _cut(lines, delimiter)
     if delimiter not in "\t " or len(rows) < len(lines) or _evenness(rows) == len(rows):
         return rows
+    cuts = [rows]
     wide = [re.sub(WIDE_GAPS, "\t", line.strip()) for line in lines]
-    by_gaps = {} if SPACED_NUMBERS.search(wide[len(wide) // 2]) else _cut(wide, "\t")
-    return _realigned(max(rows, by_gaps, _cut([*spaced], " "), key=_evenness), lines)
+    if not SPACED_NUMBERS.search(wide[len(wide) // 2]):
+        cuts.append(_cut(wide, "\t"))
+    if delimiter == "\t":
+        cuts.append(_cut_at_blanks(lines))
+    return _realigned(max(cuts, key=_evenness), lines)
+
+
+def _cut_at_blanks(lines: list[str]) -> Rows:
+    return _cut([line.strip().replace("\t", " ") for line in lines], " ")
 
 
 def _evenness(rows: Rows) -> int:
