@@ -7,6 +7,8 @@ from typing import Any
 
 from course_lib.tables.cells import Row, Rows, as_number, as_text, edge, filled, kinds
 
+NO_UNIT = {"", "-", "--", "---", "–", "—", "[-]", "(-)"}
+
 
 def find_names(rows: Rows, table: Rows, numeric: list[int]) -> list[int]:
     """The numbers of the rows that name the columns: usually the first to span the table."""
@@ -25,11 +27,12 @@ def find_names(rows: Rows, table: Rows, numeric: list[int]) -> list[int]:
     for number in [*islice((number for number in rows if number > top), 40 if numeric else 4)][:-1]:
         row, found = rows[number], kinds(rows[number], numeric)
         is_indented = number == last + 1 and row[0] == "" != head[0]
+        is_dashes = filled(row) > 1 and {*row} <= NO_UNIT
         if is_indented and _is_names(row, below[number - top :], numeric):
             last = number
         elif "number" in found:
             break
-        elif "word" in found or {*row} == {"-"}:  # units, or a line such as "Released,13 May"
+        elif "word" in found or is_dashes:  # units, or a line such as "Released,13 May"
             last = number
     # Under several rows of names, and in Eurostat's tables, the rows' names get a row of their own.
     row = rows.get(last + 1, [""])

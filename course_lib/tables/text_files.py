@@ -19,7 +19,8 @@ RARER = "utf_16 cp1250 cp1251 cp1253 cp1255 cp1256 cp932 cp949 cp950 gb18030"
 ENCODINGS = {"utf_8": 10, "cp1252": 0.5} | dict.fromkeys(RARER.split(), 0)
 DELIMITERS = "\t;|, "  # if several fit, the first is taken
 WIDE_GAPS = r" *\t\s*|  +"  # unlike " ", this leaves "New York" in one cell
-SPACED_NUMBERS = re.compile(r"(?<!\S)-?\d+[.,]\d+ -?\d[\d.,]*(?!\S)")  # such as 1,5 2,5
+# Too many numbers for one cell: a fraction and another, as in 1,5 2,5, or any six.
+SPACED_NUMBERS = re.compile(r"(?<!\S)(-?\d+[.,]\d+ |(-?\d[\d.]* ){5})-?\d[\d.,]*(?!\S)")
 
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-WORDS = ("total", "totals", "totale", "totaal", "subtotal", "sum", "summe", "suma", "gesamt")
-TOTAL = re.compile(rf"\b({'|'.join(WORDS)}|insgesamt)\b")
+WORDS = "total|totals|totale|totaal|subtotal|sum|summe|suma|gesamt|insgesamt"
+TOTAL = re.compile(rf"\b({WORDS})\b")
 AVERAGE = re.compile(r"(?i)\b(average|avg|mean|durchschnitt|mittelwert|moyenne|promedio)\b")
-STATISTIC = re.compile(r"(?i)(total|sum|average|mean|median|(min|max)(imum)?|count|st?d(ev)?)\W?")
+STATISTIC = re.compile(rf"(?i)({WORDS}|average|mean|median|(min|max)(imum)?|count|st?d(ev)?)\W?")
 
 
 def find_totals(columns: list[Any]) -> tuple[list[int], list[int]]:
@@ -37,7 +37,7 @@ def find_totals(columns: list[Any]) -> tuple[list[int], list[int]]:
         if not label:  # terms of both signs add up to one more such term far too often
             sums, counts = sums - claimed, (counts - 1) * ((counts > 2) & (negatives == 0))
         terms = counts * (abs(sums - claimed) < abs(claimed) / 1000)
-        needed = 2 if label.endswith(WORDS) else 4 if label else 6
+        needed = 2 if label.endswith(tuple(WORDS.split("|"))) else 4 if label else 6
         is_sure = np.minimum(terms, 4).sum(axis=1).max() >= needed
         is_sure |= ((terms >= 6) & (sums == claimed) & (claimed > 10 * terms)).any()
         is_likely = bool(TOTAL.fullmatch(label))

@@ -45,6 +45,11 @@ CASES = {
         None,
     ),
     "spaces and one tab": (
+        '1 2 3 4 5 6.5\t"x y"\n' * 3,
+        {f"column {n}": [cell] * 3 for n, cell in enumerate([1, 2, 3, 4, 5, 6.5, "x y"], 1)},
+        "header=1",
+    ),
+    "spaced fractions and one tab": (
         '1 2 3 4.5 5 6.5\t"x y"\n' * 3,
         {f"column {n}": [cell] * 3 for n, cell in enumerate([1, 2, 3, 4.5, 5, 6.5, "x y"], 1)},
         "header=1",
@@ -88,6 +93,7 @@ CASES = {
     "units": ("town,a,b\n,kg,cm\n" + ROWS, TOWNS, "rows 1 to 2"),
     "units with dashes": ("town,a,b\n-,kg,-\n" + ROWS, TOWNS, "rows 1 to 2"),
     "dashes for units": ("town,a,b\n-,-,-\n" + ROWS, TOWNS, "rows 1 to 2"),
+    "long dashes for units": ("town,a,b\n–,–,–\n" + ROWS, TOWNS, "rows 1 to 2"),
     "a title above spaces": ("Weights of my cats\na b\n1 5\n3 2\n9 4", AB, "row 1."),
     "prose that ends in a number": (
         "a b c d e\n" + "1 2 3 4 6\n" * 4 + "No data for May 1824",
